@@ -1,0 +1,91 @@
+// Real reverse proxies on free loopback ports.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, writeFileSync } from "node:fs";
+import { createServer } from "node:net";
+import { join } from "node:path";
+import { defer, scratchFolder } from "./server.js";
+import { until } from "./wait.js";
+
+/** A loopback port that was free a moment ago. */
+export async function freePort() {
+  const listener = createServer().listen(0, "127.0.0.1");
+  await once(listener, "listening");
+  const { port } = listener.address();
+  await once(listener.close(), "close");
+  return port;
+}
+
+/**
+ * Runs the `{command, args, env}` that `prepare({folder, port, pidFile})` returns, and resolves to
+ * the port. Proxies cannot pick a port themselves, so one that is taken meanwhile means another try.
+ * They write `pidFile` once they listen.
+ */
+async function startProxy(t, prepare) {
+  for (let triesLeft = 5; ; triesLeft--) {
+    const folder = scratchFolder(t);
+    const port = await freePort();
+    const pidFile = join(folder, "pid");
+    const { command, args, env } = prepare({ folder, port, pidFile });
+    // Debian keeps nginx in /usr/sbin, which only root has on its path.
+    const environment = { ...process.env, PATH: `${process.env.PATH}:/usr/sbin`, ...env };
+    const proxy = spawn(command, args, { env: environment, stdio: ["ignore", "ignore", "pipe"] });
+    await once(proxy, "spawn");
+    let logs = "";
+    let running = true;
+    proxy.stderr.setEncoding("utf8").on("data", (text) => {
+      logs += text;
+    });
+    const exited = once(proxy, "close").then(() => {
+      running = false;
+    });
+    defer(t, () => proxy.kill("SIGKILL") && exited);
+    await until(`${command} listens`, () => !running || existsSync(pidFile));
+    if (running) return port;
+    if (triesLeft === 0 || !/address already in use/i.test(logs)) throw new Error(`${command} failed:\n${logs}`);
+  }
+}
+
+/** nginx, with `site(port)` as the inside of its `http` block. Resolves to the port. */
+export function startNginx(t, site) {
+  return startProxy(t, ({ folder, port, pidFile }) => {
+    const buffers = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"];
+    const file = join(folder, "nginx.conf");
+    writeFileSync(
+      file,
+      `daemon off; master_process off; pid ${pidFile}; error_log stderr;
+       events { worker_connections 1000; }
+       http {
+         access_log off;
+         ${buffers.map((name) => `${name}_temp_path ${join(folder, name)};`).join("\n")}
+         ${site(port)}
+       }`,
+    );
+    return { command: "nginx", args: ["-p", folder, "-c", file] };
+  });
+}
+
+/** nginx, dealing connections to `servers` in turn and passing over any that is down. */
+export async function startBalancer(t, servers) {
+  // With max_fails=0 a node that comes back is used at once, not ten seconds later.
+  const nodes = servers.map((server) => `server 127.0.0.1:${server.port} max_fails=0;`).join("\n");
+  const port = await startNginx(
+    t,
+    (port) => `
+      upstream nodes { ${nodes} }
+      map $http_upgrade $connection_upgrade { default upgrade; "" close; }
+      server {
+        listen 127.0.0.1:${port};
+        location / {
+          proxy_pass http://nodes;
+          proxy_next_upstream error timeout http_503;
+          proxy_http_version 1.1;
+          proxy_set_header Host $http_host;
+          proxy_set_header Upgrade $http_upgrade;
+          proxy_set_header Connection $connection_upgrade;
+          proxy_set_header X-Forwarded-For $proxy_add_x_forwarded_for;
+        }
+      }`,
+  );
+  return { url: `http://127.0.0.1:${port}`, wsUrl: `ws://127.0.0.1:${port}/ws` };
+}
