@@ -1,0 +1,79 @@
+// Starts a real Redis on a free loopback port. Set REDIS_SERVER to run another program, such as valkey-server.
+import { execFile, spawn } from "node:child_process";
+import { once } from "node:events";
+import { createServer } from "node:net";
+import { promisify } from "node:util";
+import { defer, scratchFolder } from "./server.js";
+
+const program = process.env.REDIS_SERVER ?? "redis-server";
+
+/** A loopback port that nothing listens on just now. */
+export async function freePort() {
+  const probe = createServer().listen(0, "127.0.0.1");
+  await once(probe, "listening");
+  const { port } = probe.address();
+  await once(probe.close(), "close");
+  return port;
+}
+
+class Redis {
+  constructor(port, folder, config) {
+    this.port = port;
+    this.url = `redis://127.0.0.1:${port}`;
+    const durable = ["--appendonly", "yes", "--appendfsync", "always", "--save", ""];
+    this.args = ["--bind", "127.0.0.1", "--port", String(port), "--dir", folder, ...durable, ...config];
+  }
+
+  /** Resolves once it has loaded its data. A second start reuses the port and the folder. */
+  async start() {
+    this.process = spawn(program, this.args, { stdio: ["ignore", "pipe", "pipe"] });
+    this.exited = once(this.process, "close");
+    let output = "";
+    await new Promise((resolve, reject) => {
+      for (const stream of [this.process.stdout, this.process.stderr]) {
+        stream.on("data", (text) => {
+          output += text;
+          if (output.includes("Ready to accept connections")) resolve();
+        });
+      }
+      this.exited.then(() => reject(new Error(`${program} did not start:\n${output}`)), reject);
+    });
+    return this;
+  }
+
+  async kill() {
+    this.process.kill("SIGKILL");
+    await this.exited;
+  }
+
+  async restart() {
+    await this.kill();
+    return this.start();
+  }
+
+  /** Its connections stay open, and nothing is answered until `thaw`. */
+  freeze() {
+    this.process.kill("SIGSTOP");
+  }
+
+  thaw() {
+    this.process.kill("SIGCONT");
+  }
+
+  /** What redis-cli prints for `args`. */
+  async cli(...args) {
+    const { stdout } = await promisify(execFile)("redis-cli", ["-h", "127.0.0.1", "-p", String(this.port), ...args]);
+    return stdout.trim();
+  }
+}
+
+/**
+ * A running Redis that syncs every write, killed when the test ends. Start it before the servers
+ * that use it. `options.config` adds to its command line, and wins: `["--appendonly", "no"]`.
+ */
+export async function startRedis(t, { config = [] } = {}) {
+  const redis = new Redis(await freePort(), scratchFolder(t), config);
+  await redis.start();
+  defer(t, () => redis.kill());
+  return redis;
+}
