@@ -1,0 +1,94 @@
+// Starts what a scenario measures, each on its core, and clears it all away afterwards.
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { createServer } from "node:net";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { Program } from "./program.js";
+
+const peerScript = (name) => fileURLToPath(new URL(`peers/${name}.js`, import.meta.url));
+
+/** Redis cannot pick a port for itself. */
+async function freePort() {
+  const probe = createServer().listen(0, "127.0.0.1");
+  await once(probe, "listening");
+  const { port } = probe.address();
+  await once(probe.close(), "close");
+  return port;
+}
+
+export class Rig {
+  #programs = [];
+  #folders = [];
+
+  /** `paths` has `server`, `native` and `results`; `cores` has `server` and `generator`. */
+  constructor(paths, cores) {
+    this.paths = paths;
+    this.cores = cores;
+  }
+
+  /** Not under the temporary folder, which is often in memory, where a sync to disk costs nothing. */
+  folder() {
+    this.#folders.push(mkdtempSync(join(this.paths.results, "scratch-")));
+    return this.#folders.at(-1);
+  }
+
+  sqliteStore() {
+    return `sqlite:${join(this.folder(), "bench.db")}`;
+  }
+
+  server(store, flags = []) {
+    const settings = ["--host", "127.0.0.1", "--port", 0, "--no-rate-limits", "--store", store];
+    return this.#listening("the server", [this.paths.server, ...settings, ...flags]);
+  }
+
+  floor(stateBytes) {
+    return this.#listening("the floor", [join(this.paths.native, "ttt-floor"), stateBytes]);
+  }
+
+  peerServer(peer) {
+    return this.#listening(peer, [process.execPath, peerScript(`${peer}-server`)]);
+  }
+
+  /** As durable as the SQLite store. */
+  async redis() {
+    const port = await freePort();
+    const place = ["--bind", "127.0.0.1", "--port", port, "--dir", this.folder()];
+    const durability = ["--appendonly", "yes", "--appendfsync", "always", "--save", ""];
+    const redis = this.#start("Redis", this.cores.server, ["redis-server", ...place, ...durability]);
+    await redis.readLine(/Ready to accept connections/);
+    return Object.assign(redis, { url: `redis://127.0.0.1:${port}`, port });
+  }
+
+  /** `ttt-load`, once it has seated everyone. `wrapper` is a command, such as nice, that runs it. */
+  generator(servers, flags, wrapper = []) {
+    const urls = servers.flatMap((server) => ["--url", server.wsUrl]);
+    return this.#ready("ttt-load", [...wrapper, join(this.paths.native, "ttt-load"), "--driven", ...urls, ...flags]);
+  }
+
+  peerGenerator(peer, server, rooms) {
+    return this.#ready(`${peer}'s client`, [process.execPath, peerScript("load"), peer, server.url, rooms]);
+  }
+
+  async clear() {
+    await Promise.all(this.#programs.splice(0).map((program) => program.stop()));
+    for (const folder of this.#folders.splice(0)) rmSync(folder, { recursive: true });
+  }
+
+  #start(name, core, command) {
+    this.#programs.push(new Program(name, core, command));
+    return this.#programs.at(-1);
+  }
+
+  async #listening(name, command) {
+    const server = this.#start(name, this.cores.server, command);
+    const [, address] = await server.readLine(/^listening on http:\/\/(\S+)$/);
+    return Object.assign(server, { url: `http://${address}`, wsUrl: `ws://${address}/ws` });
+  }
+
+  async #ready(name, command) {
+    const generator = this.#start(name, this.cores.generator, command);
+    await generator.readLine(/^ready$/);
+    return generator;
+  }
+}

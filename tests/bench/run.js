@@ -1,0 +1,111 @@
+// Runs the benchmark's scenarios, and prints their results as Markdown. See docs/performance.md.
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { cpus, release, totalmem } from "node:os";
+import { join, resolve } from "node:path";
+import { parseArgs } from "node:util";
+import { root } from "../support/server.js";
+import { fixed } from "./figures.js";
+import { Rig } from "./rig.js";
+import { cost, crowd, peers } from "./scenarios/cost.js";
+import { latency, spectators } from "./scenarios/latency.js";
+import { connections, soak } from "./scenarios/memory.js";
+import { redis } from "./scenarios/redis.js";
+import { solver } from "./scenarios/solver.js";
+import { start } from "./scenarios/start.js";
+
+const SCENARIOS = { cost, crowd, peers, connections, latency, spectators, redis, start, solver, soak };
+
+const USAGE = `Usage: ./run bench [options] [scenario...]
+
+Scenarios, of which all but soak run by default:
+${Object.entries(SCENARIOS)
+  .map(([name, { title }]) => `  ${name.padEnd(18)}${title}`)
+  .join("\n")}
+
+Options:
+  --rounds N        Interleaved rounds (10)
+  --seconds S       Length of each contender's turn in a round (1)
+  --soak-seconds S  Length of the soak (600)
+  --chart FILE      Where the peers scenario draws its chart (beside the results)
+
+BENCH_BUILD is the build folder (build). Results are kept as JSON in its bench-results.
+SERVER_BINARY is the server to measure (the one in the build folder).`;
+
+function readCommandLine() {
+  const text = { type: "string" };
+  const { values, positionals } = parseArgs({
+    allowPositionals: true,
+    options: { rounds: text, seconds: text, "soak-seconds": text, chart: text, help: { type: "boolean" } },
+  });
+  const positive = (name, fallback) => {
+    const value = Number(values[name] ?? fallback);
+    if (!(value > 0 && value < Infinity)) throw new Error(`--${name} must be a positive number`);
+    return value;
+  };
+  const names = positionals.length > 0 ? positionals : Object.keys(SCENARIOS).filter((name) => name !== "soak");
+  const unknown = names.find((name) => !Object.hasOwn(SCENARIOS, name));
+  if (unknown) throw new Error(`there is no scenario "${unknown}"; see --help`);
+  if (values.chart && !names.includes("peers")) throw new Error("--chart needs the peers scenario");
+  const options = {
+    rounds: Math.ceil(positive("rounds", 10)),
+    seconds: positive("seconds", 1),
+    soakSeconds: positive("soak-seconds", 600),
+  };
+  return { help: values.help, chart: values.chart, names, options };
+}
+
+function findPaths() {
+  const build = resolve(process.env.BENCH_BUILD ?? join(root, "build"));
+  const server = resolve(process.env.SERVER_BINARY ?? join(build, "tictactoe-server"));
+  const native = join(build, "tests/bench");
+  const missing = [server, join(native, "ttt-load"), join(native, "ttt-floor")].find((path) => !existsSync(path));
+  if (missing) throw new Error(`${missing} is missing; ./run bench builds it`);
+  return { server, native, results: join(build, "bench-results") };
+}
+
+/** The first and the last that this process may use, so `taskset` can choose them. */
+function findCores() {
+  const allowed = /^Cpus_allowed_list:\s*(.*)$/m.exec(readFileSync("/proc/self/status", "utf8"))[1].split(/[,-]/);
+  if (allowed.length < 2) throw new Error("the benchmark needs two cores");
+  return { generator: allowed[0], server: allowed.at(-1) };
+}
+
+function describeMachine(folder) {
+  const fileSystem = execFileSync("df", ["--output=fstype", folder], { encoding: "utf8" }).trim().split("\n").at(-1);
+  const hardware = `${cpus()[0].model.trim()}, ${cpus().length} cores, ${fixed(totalmem() / 2 ** 30)} GiB`;
+  return `${hardware}, Linux ${release()}, ${fileSystem}, Node.js ${process.versions.node}`;
+}
+
+async function main() {
+  const { help, chart, names, options } = readCommandLine();
+  if (help) return console.log(USAGE);
+  const rig = new Rig(findPaths(), findCores());
+  mkdirSync(rig.paths.results, { recursive: true });
+  // This process, too, stays off the server's core.
+  execFileSync("taskset", ["--all-tasks", "--cpu-list", "--pid", rig.cores.generator, process.pid]);
+  for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => rig.clear().then(() => process.exit(1)));
+
+  const machine = describeMachine(rig.paths.results);
+  console.log(`${machine}. Medians of ${options.rounds} rounds of ${options.seconds} s, with the lowest and highest.`);
+  for (const name of names) {
+    console.log(`\n### ${SCENARIOS[name].title}\n`);
+    try {
+      const { results, markdown, svg } = await SCENARIOS[name].run(rig, options);
+      console.log(markdown);
+      const record = { date: new Date(), machine, options, results };
+      writeFileSync(join(rig.paths.results, `${name}.json`), `${JSON.stringify(record, null, 2)}\n`);
+      if (svg) writeFileSync(chart ?? join(rig.paths.results, "performance.svg"), svg);
+    } catch (error) {
+      fail(error);
+    }
+    await rig.clear();
+  }
+}
+
+function fail(error) {
+  console.error(`bench: ${error.message}`);
+  process.exitCode = 1;
+}
+
+await main().catch(fail);
