@@ -1,0 +1,55 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <optional>
+
+#include "base/time.hpp"
+#include "game/board.hpp"
+
+namespace ttt {
+
+struct TimeControl {
+  static constexpr Millis min_initial{1'000};
+  static constexpr Millis max_initial{86'400'000};
+  static constexpr Millis max_increment{60'000};
+
+  Millis initial{};
+  Millis increment{};
+
+  bool operator==(const TimeControl&) const = default;
+};
+
+/// A game clock as plain data: it never ticks, and is read against a time that is passed in.
+struct Clock {
+  TimeControl control;
+  /// What each mark had when the current turn began.
+  std::array<Millis, 2> banked{control.initial, control.initial};
+  std::optional<Mark> running;
+  Instant turn_began;
+
+  [[nodiscard]] Millis left(Mark mark, Instant now) const {
+    const Millis bank = banked[index_of(mark)];
+    return running == mark ? bank - std::clamp(now - turn_began, Millis::zero(), bank) : bank;
+  }
+
+  [[nodiscard]] std::optional<Instant> flag_falls_at() const {
+    if (!running) return std::nullopt;
+    return turn_began + banked[index_of(*running)];
+  }
+
+  void start(Mark mark, Instant now) {
+    running = mark;
+    turn_began = now;
+  }
+
+  /// Charges the running side, if any, and credits it with `bonus`.
+  void stop(Instant now, Millis bonus = {}) {
+    if (running) banked[index_of(*running)] = left(*running, now) + bonus;
+    running.reset();
+  }
+
+  bool operator==(const Clock&) const = default;
+};
+
+}  // namespace ttt

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "base/names.hpp"
+#include "base/time.hpp"
+
+namespace ttt {
+
+/// In order of precedence: where several apply, the first is given.
+enum class ErrorCode : std::uint8_t {
+  invalid_json,
+  invalid_request,
+  already_in_room,
+  not_in_room,
+  rate_limited,
+  server_full,
+  room_not_found,
+  bad_token,
+  room_full,
+  not_a_player,
+  stale,
+  not_playing,
+  not_your_turn,
+  cell_taken,
+  cannot_claim,
+  unavailable,
+};
+template <>
+inline constexpr auto names<ErrorCode> =
+    name_list("invalid_json", "invalid_request", "already_in_room", "not_in_room", "rate_limited", "server_full",
+              "room_not_found", "bad_token", "room_full", "not_a_player", "stale", "not_playing", "not_your_turn",
+              "cell_taken", "cannot_claim", "unavailable");
+
+/// A refusal: a code for programs and its cause for people.
+struct Error {
+  ErrorCode code;
+  std::string message;
+  std::optional<std::string> field{};
+  std::optional<Millis> retry_after{};
+};
+
+}  // namespace ttt

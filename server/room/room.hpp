@@ -1,0 +1,117 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "game/bot.hpp"
+#include "game/game.hpp"
+#include "room/clock.hpp"
+#include "room/presence.hpp"
+
+namespace ttt {
+
+using TokenHash = std::array<std::uint8_t, 16>;
+
+/// Seats stay with their players while marks swap, so a connection knows its seat, not its mark.
+enum class Seat : std::uint8_t { host, guest };
+inline constexpr std::array both_seats{Seat::host, Seat::guest};
+
+[[nodiscard]] constexpr Seat other(Seat seat) { return seat == Seat::host ? Seat::guest : Seat::host; }
+
+/// What a connection is to its room.
+enum class Role : std::uint8_t { host, guest, both, spectator };
+
+[[nodiscard]] constexpr bool holds(Role role, Seat seat) {
+  return role == Role::both || role == (seat == Seat::host ? Role::host : Role::guest);
+}
+
+enum class RoomKind : std::uint8_t { friends, self, bot, match };
+template <>
+inline constexpr auto names<RoomKind> = name_list("friend", "self", "bot", "match");
+
+enum class Status : std::uint8_t { waiting, playing, finished };
+template <>
+inline constexpr auto names<Status> = name_list("waiting", "playing", "finished");
+
+struct Bot {
+  Level level = Level::medium;
+  std::uint32_t seed = 0;
+  /// A bot whose seed nobody chose plays each game differently.
+  bool varies = false;
+
+  bool operator==(const Bot&) const = default;
+};
+
+struct Player {
+  /// Empty for no name.
+  std::string name;
+  TokenHash token{};
+  std::optional<Bot> bot;
+  Presence presence;
+  /// While away: when the grace began.
+  Instant away_since;
+  std::uint32_t wins = 0;
+  bool wants_new_game = false;
+
+  [[nodiscard]] bool connected() const { return bot || presence.any(); }
+
+  bool operator==(const Player&) const = default;
+};
+
+/// Everything that is stored about a room.
+struct Room {
+  RoomKind kind = RoomKind::friends;
+  /// Counts the changes to the game, the seats and the wishes. Presence is not among them.
+  std::uint64_t version = 1;
+  std::uint32_t game_number = 1;
+  std::uint32_t draws = 0;
+  Game game;
+  std::optional<Clock> clock;
+  Player host;
+  std::optional<Player> guest;
+  Mark host_mark = Mark::x;
+  /// Whether a move was ever played here. Rooms without one expire sooner.
+  bool played = false;
+  /// When it last changed or was known to have someone in it.
+  Instant active_at;
+  /// The roster's `up_since` when it was last written. Another value means an outage since.
+  Instant up_since;
+
+  [[nodiscard]] Status status() const {
+    if (!guest) return Status::waiting;
+    return game.outcome() ? Status::finished : Status::playing;
+  }
+
+  [[nodiscard]] Mark mark_of(Seat seat) const { return seat == Seat::host ? host_mark : other(host_mark); }
+  [[nodiscard]] Seat seat_of(Mark mark) const { return mark == host_mark ? Seat::host : Seat::guest; }
+
+  /// Null for the free seat.
+  [[nodiscard]] const Player* player(Seat seat) const {
+    if (seat == Seat::host) return &host;
+    return guest ? &*guest : nullptr;
+  }
+
+  /// The seat must be taken.
+  [[nodiscard]] Player& seated(Seat seat) { return seat == Seat::host ? host : guest.value(); }
+  [[nodiscard]] const Player& seated(Seat seat) const { return seat == Seat::host ? host : guest.value(); }
+
+  [[nodiscard]] std::optional<Role> role_of(const TokenHash& token) const {
+    if (host.token == token) return kind == RoomKind::self ? Role::both : Role::host;
+    if (guest && !guest->bot && guest->token == token) return Role::guest;
+    return std::nullopt;
+  }
+
+  /// While playing and away: the time until the opponent may claim the win.
+  [[nodiscard]] std::optional<Millis> grace_left(Seat seat, Millis grace, Instant now) const {
+    if (status() != Status::playing || seated(seat).connected()) return std::nullopt;
+    return std::clamp(seated(seat).away_since + grace - now, Millis::zero(), grace);
+  }
+
+  [[nodiscard]] bool is_bots_turn() const { return status() == Status::playing && seated(seat_of(game.turn())).bot; }
+
+  bool operator==(const Room&) const = default;
+};
+
+}  // namespace ttt
