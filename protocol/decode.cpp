@@ -1,0 +1,140 @@
+#include "protocol/decode.hpp"
+
+#include <limits>
+
+#include "protocol/fields.hpp"
+
+namespace ttt {
+namespace {
+
+enum class Type : std::uint8_t { create, join, resume, watch, match, move, resign, claim, new_game, sync, leave, ping };
+
+}  // namespace
+
+template <>
+inline constexpr auto names<Type> = name_list("create", "join", "resume", "watch", "match", "move", "resign", "claim",
+                                              "new_game", "sync", "leave", "ping");
+
+namespace {
+
+/// The largest integer that JavaScript holds exactly.
+constexpr std::int64_t max_safe_integer = (std::int64_t{1} << 53) - 1;
+constexpr std::size_t max_id_length = 64;
+constexpr std::size_t min_token_length = 22;
+constexpr std::size_t max_token_length = 128;
+constexpr std::size_t usual_member_count = 8;
+
+RequestId read_id(Fields& fields) {
+  const Member* id = fields.find("id");
+  if (id == nullptr) return {};
+  const auto* number = std::get_if<std::int64_t>(&id->value);
+  if (number != nullptr && *number >= -max_safe_integer && *number <= max_safe_integer) return std::to_string(*number);
+  RequestId json;
+  if (const auto* text = std::get_if<std::string>(&id->value); text && count_code_points(*text) <= max_id_length) {
+    append_json_string(json, *text);
+  } else {
+    fields.refuse("id", "must be a whole number within ±(2^53-1), or a string of up to 64 characters");
+  }
+  return json;
+}
+
+std::string read_name(Fields& fields) {
+  std::string name(trimmed(fields.text("name").value_or("")));
+  if (count_code_points(name) > max_name_length) fields.refuse("name", "may have 32 characters at most");
+  if (has_control_character(name)) fields.refuse("name", "may not contain control characters");
+  return name;
+}
+
+std::string read_room(Fields& fields) { return fields.required("room", fields.text("room")); }
+
+Variant read_variant(Fields& fields) { return fields.choice<Variant>("variant").value_or(default_variant); }
+
+std::optional<TimeControl> read_clock(Fields& fields) {
+  auto clock = fields.object("clock");
+  if (!clock) return std::nullopt;
+  clock->allow_only({"initial_ms", "increment_ms"});
+  const auto initial =
+      clock->whole<Millis>("initial_ms", TimeControl::min_initial.count(), TimeControl::max_initial.count());
+  return TimeControl{clock->required("initial_ms", initial),
+                     clock->whole<Millis>("increment_ms", 0, TimeControl::max_increment.count()).value_or(Millis{})};
+}
+
+Create read_create(Fields& fields) {
+  fields.allow_only({"type", "id", "variant", "name", "mark", "opponent", "level", "seed", "clock"});
+  Create create{.variant = read_variant(fields),
+                .name = read_name(fields),
+                .mark = fields.choice<MarkChoice>("mark").value_or(MarkChoice::x),
+                .opponent = fields.choice<Opponent>("opponent").value_or(Opponent::a_friend),
+                .level = fields.choice<Level>("level").value_or(Level::medium),
+                .seed = fields.whole<std::uint32_t>("seed", 0, std::numeric_limits<std::uint32_t>::max()),
+                .clock = read_clock(fields)};
+  for (const char* for_bots : {"level", "seed"}) {
+    const bool misplaced = create.opponent != Opponent::bot && fields.find(for_bots) != nullptr;
+    if (misplaced) fields.refuse(for_bots, R"(goes only with "opponent":"bot")");
+  }
+  return create;
+}
+
+bool is_well_formed_token(std::string_view token) {
+  const auto is_allowed = [](char c) {
+    return (c >= 'A' && c <= 'Z') || (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || c == '_' || c == '-';
+  };
+  return token.size() >= min_token_length && token.size() <= max_token_length && std::ranges::all_of(token, is_allowed);
+}
+
+Join read_join(Fields& fields) {
+  fields.allow_only({"type", "id", "room", "name", "token"});
+  Join join{read_room(fields), read_name(fields), fields.text("token")};
+  if (join.token && !is_well_formed_token(*join.token)) {
+    fields.refuse("token", "must be 22 to 128 characters from A-Z, a-z, 0-9, _ and -");
+  }
+  return join;
+}
+
+Guards read_guards(Fields& fields) {
+  return {fields.whole<std::uint64_t>("game", 0, max_safe_integer),
+          fields.whole<std::uint64_t>("ply", 0, max_safe_integer)};
+}
+
+Request read_request(Type type, Fields& fields) {
+  switch (type) {
+    case Type::create: return read_create(fields);
+    case Type::join: return read_join(fields);
+    case Type::resume:
+      fields.allow_only({"type", "id", "room", "token"});
+      return Resume{read_room(fields), fields.required("token", fields.text("token"))};
+    case Type::watch: fields.allow_only({"type", "id", "room"}); return Watch{read_room(fields)};
+    case Type::match:
+      fields.allow_only({"type", "id", "variant", "name"});
+      return Match{read_variant(fields), read_name(fields)};
+    case Type::move:
+      fields.allow_only({"type", "id", "cell", "game", "ply"});
+      return Play{Move{fields.required("cell", fields.whole<Cell>("cell", 0, cell_count - 1))}, read_guards(fields)};
+    case Type::resign: fields.allow_only({"type", "id", "game"}); return Play{Resign{}, read_guards(fields)};
+    case Type::claim: fields.allow_only({"type", "id", "game"}); return Play{Claim{}, read_guards(fields)};
+    case Type::new_game:
+      fields.allow_only({"type", "id", "accept", "game"});
+      return Play{NewGame{fields.boolean("accept").value_or(true)}, read_guards(fields)};
+    case Type::sync: fields.allow_only({"type", "id"}); return Sync{};
+    case Type::leave: fields.allow_only({"type", "id"}); return Leave{};
+    case Type::ping: fields.allow_only({"type", "id"}); break;
+  }
+  return Ping{};
+}
+
+}  // namespace
+
+Decoded decode_request(std::string_view text) {
+  std::vector<Member> members;
+  members.reserve(usual_member_count);
+  std::optional<Error> fault = read_members(text, members);
+  if (fault) return {{}, std::move(*fault)};
+
+  Fields fields(members, fault);
+  RequestId id = read_id(fields);
+  Request request = read_request(fields.required("type", fields.choice<Type>("type")), fields);
+  if (fault) return {std::move(id), std::move(*fault)};
+  return {std::move(id), std::move(request)};
+}
+
+}  // namespace ttt
