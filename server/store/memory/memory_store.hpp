@@ -1,0 +1,13 @@
+#pragma once
+
+#include <memory>
+
+#include "base/event_loop.hpp"
+#include "store/store.hpp"
+
+namespace ttt {
+
+/// A store that keeps nothing over a restart.
+[[nodiscard]] std::unique_ptr<Store> open_memory_store(EventLoop& loop, std::size_t max_rooms);
+
+}  // namespace ttt

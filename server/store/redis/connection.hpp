@@ -1,0 +1,97 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <initializer_list>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include <boost/asio/ip/tcp.hpp>
+
+#include "base/asio_loop.hpp"
+
+struct redisReader;
+struct redisReply;
+
+namespace ttt::redis {
+
+/// A view of one of hiredis's replies, valid during its callback. A missing part reads as empty.
+class Reply {
+ public:
+  explicit Reply(const redisReply* reply = nullptr) : reply_(reply) {}
+
+  /// False if the connection failed before the answer came.
+  [[nodiscard]] bool arrived() const { return reply_ != nullptr; }
+  [[nodiscard]] bool is_error() const;
+  [[nodiscard]] std::string_view text() const;
+  /// An integer, or a string of digits.
+  [[nodiscard]] std::int64_t integer() const;
+  [[nodiscard]] std::size_t size() const;
+  [[nodiscard]] Reply operator[](std::size_t index) const;
+
+ private:
+  const redisReply* reply_;
+};
+
+/// One pipelined connection. hiredis formats and parses; Asio resolves, connects and carries the
+/// bytes, because hiredis's own connect would block the event loop on DNS.
+class Connection : public std::enable_shared_from_this<Connection> {
+ public:
+  using Callback = std::function<void(Reply)>;
+
+  struct Events {
+    /// Called once, before the callbacks that are still waiting. A reply that is overdue counts.
+    std::function<void(const std::string& cause)> on_failure;
+    /// A published message.
+    std::function<void(std::string_view channel, std::string_view payload)> on_message{};
+  };
+
+  Connection(AsioLoop& loop, Events events);
+
+  /// Commands may be sent at once; they wait for the connection.
+  void open(const std::string& host, std::uint16_t port);
+  /// The connection must not have failed or been closed.
+  void send(std::span<const std::string_view> words, Callback done);
+  void send(std::initializer_list<std::string_view> words, Callback done) {
+    send(std::span(words.begin(), words.size()), std::move(done));
+  }
+  /// Answers the callbacks that are waiting, and reports nothing more.
+  void close();
+
+ private:
+  struct Pending {
+    Callback done;
+    SteadyTime deadline;
+  };
+  struct FreeReader {
+    void operator()(redisReader* reader) const;
+  };
+
+  void write();
+  void read();
+  void dispatch(std::size_t size);
+  void check_deadline();
+  void fail(const std::string& cause);
+
+  AsioLoop& loop_;
+  Events events_;
+  boost::asio::ip::tcp::resolver resolver_;
+  boost::asio::ip::tcp::socket socket_;
+  std::unique_ptr<redisReader, FreeReader> reader_;
+  std::unique_ptr<Timer> watchdog_;
+  /// Bounded by the deadline: nothing waits here for longer than the store's timeout.
+  std::deque<Pending> pending_;
+  std::string unsent_;
+  std::string sending_;
+  std::array<char, 65'536> input_{};
+  /// Set until connected, too.
+  bool writing_ = true;
+  bool watching_ = false;
+  bool closed_ = false;
+};
+
+}  // namespace ttt::redis

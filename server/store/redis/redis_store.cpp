@@ -1,0 +1,158 @@
+#include "store/redis/redis_store.hpp"
+
+#include <fmt/format.h>
+
+#include <charconv>
+#include <unordered_map>
+#include <utility>
+
+#include "base/names.hpp"
+#include "store/redis/link.hpp"
+
+namespace ttt {
+namespace {
+
+using redis::Reply;
+using redis::Script;
+
+/// The header is text so that the scripts can read it.
+std::string frame(const Record& record) {
+  return fmt::format("{} {} {} {}", record.revision, index_of(record.filing.lane),
+                     record.filing.at.time_since_epoch().count(), record.body);
+}
+
+/// A value with a damaged header is no record, here as in the scripts.
+Record unframe(std::string_view value) {
+  std::array<std::int64_t, 3> header{};
+  for (std::int64_t& number : header) {
+    const auto [end, error] = std::from_chars(value.data(), value.data() + value.size(), number);
+    value.remove_prefix(static_cast<std::size_t>(end - value.data()));
+    if (error != std::errc() || !value.starts_with(' ')) return {};
+    value.remove_prefix(1);
+  }
+  const auto [revision, lane, at] = header;
+  return {static_cast<std::uint64_t>(revision), std::string(value), {static_cast<Lane>(lane), Instant(Millis(at))}};
+}
+
+class RedisStore final : public Store {
+ public:
+  RedisStore(AsioLoop& loop, const RedisAddress& address, std::size_t max_rooms)
+      : loop_(loop),
+        max_rooms_(std::to_string(max_rooms)),
+        link_(loop, address,
+              {.on_up = [this] { on_up(); },
+               .on_roster =
+                   [this] {
+                     if (listener() != nullptr) listener()->on_roster();
+                   },
+               .on_message =
+                   [this](std::string_view key, std::string_view payload) {
+                     if (listener() != nullptr) listener()->on_record(std::string(key), unframe(payload));
+                   }}) {
+    link_.open();
+  }
+
+  void load(const std::string& key, LoadCallback done) override {
+    if (!is_ready()) return loop_.post([done = std::move(done)] { done(std::nullopt); });
+    // News comes on another connection, so a load must not overtake its subscription.
+    if (const auto found = watched_.find(key); found != watched_.end() && found->second.unconfirmed > 0) {
+      return found->second.loads.push_back(std::move(done));
+    }
+    link_.send({"GET", fmt::format("{}r:{}", redis::key_prefix, key)}, [done = std::move(done)](Reply reply) {
+      done(reply.arrived() ? std::optional(unframe(reply.text())) : std::nullopt);
+    });
+  }
+
+  void commit(Commit commit, CommitCallback done) override {
+    if (!is_ready()) return loop_.post([done = std::move(done)] { done(CommitResult::unavailable); });
+    const std::string node = std::to_string(roster().self);
+    const std::string up_since = std::to_string(roster().up_since.time_since_epoch().count());
+    const std::string first = frame(commit.first.record);
+    const std::string second = commit.second ? frame(commit.second->record) : std::string();
+    std::vector<std::string_view> arguments{link_.channel_prefix(), node, up_since, max_rooms_,
+                                            commit.first.key,       first};
+    if (commit.second) arguments.insert(arguments.end(), {commit.second->key, second});
+
+    link_.run(Script::commit, std::move(arguments), [this, done = std::move(done)](Reply reply) {
+      const std::string_view result = reply.text();
+      if (result == "committed") return done(CommitResult::committed);
+      if (result == "conflict") return done(CommitResult::conflict);
+      if (result == "full") return done(CommitResult::full);
+      // Decided before an outage, or on a lapsed lease: catch up, and have it decided again.
+      if (result == "fenced" && is_ready()) return link_.refresh([done] { done(CommitResult::conflict); });
+      done(CommitResult::unavailable);
+    });
+  }
+
+  void due(Lane lane, Instant until, std::size_t limit, KeysCallback done) override {
+    if (!is_ready()) return loop_.post([done = std::move(done)] { done({}); });
+    link_.run(Script::due,
+              {std::to_string(index_of(lane)), std::to_string(until.time_since_epoch().count()), std::to_string(limit)},
+              [done = std::move(done)](Reply reply) {
+                std::vector<std::string> keys;
+                keys.reserve(reply.size());
+                for (std::size_t index = 0; index < reply.size(); ++index) keys.emplace_back(reply[index].text());
+                done(std::move(keys));
+              });
+  }
+
+  void watch(const std::string& key) override {
+    watched_[key].wanted = true;
+    if (is_ready()) subscribe(key);
+  }
+
+  void unwatch(const std::string& key) override {
+    const auto found = watched_.find(key);
+    if (found == watched_.end()) return;
+    found->second.wanted = false;
+    if (found->second.unconfirmed == 0) watched_.erase(found);
+    if (is_ready()) link_.unsubscribe(key);
+  }
+
+  void close(std::function<void()> done) override { link_.close(std::move(done)); }
+
+  [[nodiscard]] bool is_shared() const override { return true; }
+  [[nodiscard]] bool is_ready() const override { return link_.is_up(); }
+  [[nodiscard]] Instant now() const override { return link_.now(); }
+  [[nodiscard]] const Roster& roster() const override { return link_.roster(); }
+  [[nodiscard]] std::size_t room_count() const override { return link_.room_count(); }
+
+ private:
+  struct Watch {
+    bool wanted = false;
+    /// Subscriptions that Redis has not yet confirmed, and the loads that wait for them.
+    int unconfirmed = 0;
+    std::vector<LoadCallback> loads;
+  };
+
+  void subscribe(const std::string& key) {
+    ++watched_[key].unconfirmed;
+    link_.subscribe(key, [this, key] {
+      Watch& watch = watched_[key];
+      if (--watch.unconfirmed > 0) return;
+      auto loads = std::exchange(watch.loads, {});
+      if (!watch.wanted) watched_.erase(key);
+      for (LoadCallback& done : loads) load(key, std::move(done));
+    });
+  }
+
+  void on_up() {
+    for (const auto& [key, watch] : watched_) {
+      if (watch.wanted) subscribe(key);
+    }
+    if (listener() != nullptr) listener()->on_recovery();
+  }
+
+  AsioLoop& loop_;
+  std::string max_rooms_;
+  std::unordered_map<std::string, Watch> watched_;
+  redis::Link link_;
+};
+
+}  // namespace
+
+std::unique_ptr<Store> open_redis_store(AsioLoop& loop, const RedisAddress& address, std::size_t max_rooms) {
+  return std::make_unique<RedisStore>(loop, address, max_rooms);
+}
+
+}  // namespace ttt

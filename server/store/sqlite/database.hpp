@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+
+struct sqlite3;
+struct sqlite3_stmt;
+
+// A thin owner of SQLite's handles. Every failure is thrown as a StoreError.
+namespace ttt::sqlite {
+
+struct Blob {
+  std::string_view bytes;
+};
+
+class Statement {
+ public:
+  Statement(sqlite3* database, const char* sql);
+
+  /// Calls `each_row` with this statement for every row of the result.
+  template <class EachRow, class... Values>
+  void query(EachRow each_row, const Values&... values) {
+    const std::unique_ptr<sqlite3_stmt, Reset> reset_when_done(handle_.get());
+    [[maybe_unused]] int position = 0;
+    (bind(++position, values), ...);
+    while (step()) each_row(*this);
+  }
+
+  template <class... Values>
+  void run(const Values&... values) {
+    query([](const Statement&) {}, values...);
+  }
+
+  [[nodiscard]] std::int64_t integer(int column) const;
+  [[nodiscard]] std::string bytes(int column) const;
+
+ private:
+  struct Finalize {
+    void operator()(sqlite3_stmt* statement) const;
+  };
+  struct Reset {
+    void operator()(sqlite3_stmt* statement) const;
+  };
+
+  void bind(int position, std::int64_t value);
+  void bind(int position, const std::string& text);
+  void bind(int position, Blob blob);
+  bool step();
+
+  std::unique_ptr<sqlite3_stmt, Finalize> handle_;
+};
+
+class Database {
+ public:
+  explicit Database(const std::string& path);
+
+  void execute(const std::string& sql);
+  [[nodiscard]] Statement prepare(const char* sql) const { return {handle_.get(), sql}; }
+  /// The first column of the last row, or 0.
+  [[nodiscard]] std::int64_t integer(const char* sql) const;
+  void roll_back_if_open();
+  /// Until this is called, closing leaves the file and its log as they were found.
+  void checkpoint_on_close();
+
+ private:
+  struct Close {
+    void operator()(sqlite3* database) const;
+  };
+
+  std::unique_ptr<sqlite3, Close> handle_;
+};
+
+}  // namespace ttt::sqlite

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <deque>
+#include <string>
+#include <unordered_map>
+
+#include "store/sqlite/format.hpp"
+#include "store/store.hpp"
+
+namespace ttt::sqlite {
+
+/// Records in SQLite. A write is appended to a short journal, which costs a fraction of an update
+/// in place, and is folded into its record only if no later write has replaced it by then.
+/// It blocks, and throws StoreError; after a throw, nothing but `recover` may be called.
+class Ledger {
+ public:
+  Ledger(const std::string& path, std::size_t max_rooms);
+
+  [[nodiscard]] Record get(const std::string& key);
+  [[nodiscard]] std::vector<std::string> due(Lane lane, Instant until, std::size_t limit);
+  /// Takes effect for reads at once, and is durable after `sync`.
+  [[nodiscard]] CommitResult apply(Commit commit);
+  void sync();
+
+  /// Empties the journal into the records.
+  void fold_all();
+  /// Returns only if the file takes writes again.
+  void recover();
+
+  [[nodiscard]] std::size_t room_count() const { return rooms_; }
+
+ private:
+  struct Unfolded {
+    Record record;
+    /// How many rows of the journal are this key's.
+    std::size_t rows = 0;
+  };
+  using Overlay = std::unordered_map<std::string, Unfolded>;
+
+  void append(Write write);
+  void fold_oldest(std::size_t rows);
+  [[nodiscard]] Record stored(const std::string& key);
+
+  DatabaseFile file_;
+  Database& database_ = file_.database();
+  Statement begin_;
+  Statement commit_;
+  Statement select_;
+  Statement select_due_;
+  Statement append_;
+  Statement trim_;
+  Statement upsert_;
+  Statement delete_;
+
+  std::size_t max_rooms_;
+  std::size_t rooms_ = 0;
+  bool in_transaction_ = false;
+  /// The journal, mirrored: the latest record of each key in it, and its rows from oldest to newest.
+  Overlay overlay_;
+  std::deque<Overlay::value_type*> rows_;
+  std::int64_t last_seq_ = 0;
+};
+
+}  // namespace ttt::sqlite

@@ -1,0 +1,125 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "base/roster.hpp"
+#include "base/time.hpp"
+
+namespace ttt {
+
+/// The index that a record is filed in. The expiry lanes hold the time of last activity, not of
+/// expiry, so a changed lifetime applies to rooms that are already stored. The numbers are stored.
+enum class Lane : std::uint8_t { none, deadline, unplayed, played };
+inline constexpr std::array room_lanes{Lane::deadline, Lane::unplayed, Lane::played};
+
+struct Filing {
+  Lane lane = Lane::none;
+  Instant at;
+
+  bool operator==(const Filing&) const = default;
+};
+
+/// A versioned value. The store does not look inside the body.
+struct Record {
+  /// 1 for the first write and one more for each after it; 0 for a key that holds nothing.
+  std::uint64_t revision = 0;
+  /// Empty in a write, or in the news of one, for a deletion.
+  std::string body;
+  Filing filing;
+
+  [[nodiscard]] bool exists() const { return !body.empty(); }
+  /// Filed records are rooms, and count towards the limit on them.
+  [[nodiscard]] bool is_room() const { return exists() && filing.lane != Lane::none; }
+
+  bool operator==(const Record&) const = default;
+};
+
+/// Stores `record` only if the key's revision is the one before it.
+struct Write {
+  std::string key;
+  Record record;
+};
+
+/// One or two writes, made together or not at all.
+struct Commit {
+  Write first;
+  std::optional<Write> second{};
+};
+
+enum class CommitResult : std::uint8_t {
+  committed,
+  /// Nothing was written: load, and decide again.
+  conflict,
+  /// Nothing was written: it would add a room past the limit.
+  full,
+  /// It may or may not have been written.
+  unavailable,
+};
+
+/// Why a store cannot be opened, in one line for the operator.
+struct StoreError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// Durable compare-and-swap over small records, and the clock and roster that go with it.
+/// Every callback runs once, on the event loop, after its call has returned and within 3 s.
+class Store {
+ public:
+  class Listener {
+   public:
+    virtual ~Listener() = default;
+
+    /// A watched key was written. News may be late or repeated, and may include one's own writes.
+    virtual void on_record(const std::string& key, Record record) = 0;
+    /// A node came or went.
+    virtual void on_roster() = 0;
+    /// The store is back. News may have been missed meanwhile.
+    virtual void on_recovery() = 0;
+  };
+
+  /// Given nothing when the store is unavailable.
+  using LoadCallback = std::function<void(std::optional<Record>)>;
+  using CommitCallback = std::function<void(CommitResult)>;
+  using KeysCallback = std::function<void(std::vector<std::string>)>;
+
+  virtual ~Store() = default;
+
+  virtual void load(const std::string& key, LoadCallback done) = 0;
+  virtual void commit(Commit commit, CommitCallback done) = 0;
+  /// Up to `limit` keys filed in `lane` at or before `until`; none when unavailable.
+  virtual void due(Lane lane, Instant until, std::size_t limit, KeysCallback done) = 0;
+
+  /// Whether other nodes write here too, so that a cached record may be behind.
+  [[nodiscard]] virtual bool is_shared() const { return false; }
+  /// Asks for news of `key`. A `load` made afterwards misses nothing between the two.
+  virtual void watch(const std::string& /*key*/) {}
+  virtual void unwatch(const std::string& /*key*/) {}
+  /// Finishes what has been asked and resigns from the roster.
+  virtual void close(std::function<void()> done) = 0;
+
+  [[nodiscard]] virtual bool is_ready() const = 0;
+  /// Runs steadily between outages, whatever happens to the system clock.
+  [[nodiscard]] virtual Instant now() const = 0;
+  [[nodiscard]] virtual const Roster& roster() const = 0;
+  [[nodiscard]] virtual std::size_t room_count() const = 0;
+
+  void set_listener(Listener* listener) { listener_ = listener; }
+
+ protected:
+  [[nodiscard]] Listener* listener() const { return listener_; }
+
+ private:
+  Listener* listener_ = nullptr;
+};
+
+/// Leaves a second of the 3 s in which a failure must be reported.
+inline constexpr Millis store_timeout{2'000};
+
+}  // namespace ttt
