@@ -1,0 +1,44 @@
+#pragma once
+
+#include <list>
+#include <string>
+
+#include "hub/address_limits.hpp"
+#include "hub/rooms.hpp"
+
+namespace ttt {
+
+/// Quick match for one variant. One record names the room that is waiting, and is changed by the
+/// same commit that opens or fills that room, so any number of nodes pair without further ado.
+class Matchmaker {
+ public:
+  Matchmaker(Variant variant, const Services& services, Rooms& rooms, AddressLimits& limits);
+
+  void add(SessionPtr session, std::string name);
+
+ private:
+  struct Seeker {
+    SessionPtr session;
+    std::string name;
+    std::string token;
+    int attempts = 0;
+    bool paid_for_room = false;
+  };
+
+  /// Seekers are placed one at a time, in order of arrival.
+  void place_first();
+  void take_seat_in(const std::string& code, std::uint64_t queue_revision);
+  void open_room_and_wait(std::uint64_t queue_revision);
+  [[nodiscard]] Job job_for_first(std::uint64_t queue_revision, std::string queue_body);
+  void conclude(const Verdict& verdict);
+
+  Variant variant_;
+  std::string queue_key_;
+  const Services& services_;
+  Rooms& rooms_;
+  AddressLimits& limits_;
+  /// Bounded by connections, as each has one request under way at most.
+  std::list<Seeker> seekers_;
+};
+
+}  // namespace ttt

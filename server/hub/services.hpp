@@ -1,0 +1,33 @@
+#pragma once
+
+#include "base/event_loop.hpp"
+#include "hub/secrets.hpp"
+#include "hub/telemetry.hpp"
+#include "room/context.hpp"
+#include "store/store.hpp"
+
+namespace ttt {
+
+/// All that the hub uses of the outside world, so that a simulation can replace all of it.
+struct Services {
+  EventLoop& loop;
+  Store& store;
+  Random& random;
+  Telemetry& telemetry;
+  RoomPolicy policy;
+
+  [[nodiscard]] Context context() const { return {store.now(), store.roster(), policy}; }
+};
+
+/// Each lost race means that someone else made progress, so this many means that something is wrong.
+inline constexpr int max_attempts = 200;
+
+[[nodiscard]] inline Error store_unavailable() {
+  return {ErrorCode::unavailable, "the server cannot reach its storage; the request may or may not have taken effect"};
+}
+
+[[nodiscard]] inline Error no_such_room() {
+  return {ErrorCode::room_not_found, "no room has that code; it may be mistyped, or the room may have expired"};
+}
+
+}  // namespace ttt

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+
+#include "game/game.hpp"
+#include "room/error.hpp"
+
+namespace ttt {
+
+/// Why a WebSocket ended.
+enum class Disconnect : std::uint8_t {
+  closed,
+  lost,
+  idle,
+  slow_reader,
+  message_too_big,
+  bad_frame,
+  invalid_requests,
+  room_lost,
+  shutdown,
+};
+template <>
+inline constexpr auto names<Disconnect> = name_list("closed", "lost", "idle", "slow_reader", "message_too_big",
+                                                    "bad_frame", "invalid_requests", "room_lost", "shutdown");
+
+/// Why a WebSocket was not let in.
+enum class Refusal : std::uint8_t { max_connections, max_connections_per_address, origin };
+template <>
+inline constexpr auto names<Refusal> = name_list("max_connections", "max_connections_per_address", "origin");
+
+/// What happened on this node, for metrics. Every argument comes from a small closed set.
+class Telemetry {
+ public:
+  virtual ~Telemetry() = default;
+
+  virtual void connected() {}
+  virtual void disconnected(Disconnect /*cause*/) {}
+  virtual void refused(Refusal /*cause*/) {}
+  virtual void room_created() {}
+  virtual void move_played() {}
+  virtual void game_finished(Variant /*variant*/, Reason /*reason*/) {}
+  virtual void error_sent(ErrorCode /*code*/) {}
+  virtual void commit_took(std::chrono::nanoseconds /*time*/) {}
+  virtual void request_took(std::chrono::nanoseconds /*time*/) {}
+};
+
+}  // namespace ttt
