@@ -1,0 +1,94 @@
+#include "app/serve.hpp"
+
+#include <spdlog/spdlog.h>
+#include <sys/time.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <iostream>
+
+#include <boost/asio/signal_set.hpp>
+
+#include "app/host.hpp"
+#include "app/metrics.hpp"
+#include "game/solver.hpp"
+#include "net/listener.hpp"
+#include "store/memory/memory_store.hpp"
+#include "store/sqlite/sqlite_store.hpp"
+
+namespace ttt {
+namespace {
+
+constexpr Millis activity_interval{60'000};
+constexpr timeval shutdown_limit{.tv_sec = 2, .tv_usec = 700'000};
+
+struct OpenStore {
+  std::unique_ptr<Store> store;
+  std::string description;
+};
+
+OpenStore open_store(AsioLoop& loop, const Settings& settings) {
+  if (const auto* file = std::get_if<SqliteFile>(&settings.store)) {
+    return {open_sqlite_store(loop, file->path, settings.max_rooms), "sqlite:" + file->path};
+  }
+  if (const auto* address = std::get_if<RedisAddress>(&settings.store)) {
+    return {open_redis_store(loop, *address, settings.max_rooms), address->describe()};
+  }
+  return {open_memory_store(loop, settings.max_rooms), "memory (nothing survives a restart)"};
+}
+
+/// Everything shown is already stored, so a stuck disk or log reader is no reason to stay.
+void exit_soon_whatever_happens() {
+  std::signal(SIGALRM, [](int) { _exit(EXIT_SUCCESS); });
+  const itimerval once{.it_interval = {}, .it_value = shutdown_limit};
+  setitimer(ITIMER_REAL, &once, nullptr);
+}
+
+}  // namespace
+
+void serve(Settings settings) {
+  // Both would kill the process, where a failed write is enough.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  const std::size_t connection_limit = raise_connection_limit();
+  if (settings.net.max_connections == 0) settings.net.max_connections = connection_limit;
+
+  AsioLoop loop;
+  boost::asio::signal_set signals(loop.context(), SIGTERM, SIGINT);
+  SystemRandom random;
+  warm_up_solver();
+  // The port first, so that a server that cannot start leaves no database behind.
+  Listener listener(loop, settings.net);
+  const OpenStore opened = open_store(loop, settings);
+  Store& store = *opened.store;
+  Metrics metrics;
+  Hub hub({loop, store, random, metrics, settings.rooms}, settings.net.rate_limits);
+  Site site{loop, hub, metrics, settings.net, Routes(hub, [&] { return metrics.scrape(hub, store); })};
+  listener.serve(site);
+
+  std::unique_ptr<Timer> activity_timer;
+  activity_timer = loop.make_timer([&] {
+    metrics.log_activity();
+    activity_timer->set(activity_interval);
+  });
+  activity_timer->set(activity_interval);
+
+  signals.async_wait([&](boost::system::error_code, int signal) {
+    exit_soon_whatever_happens();
+    spdlog::info("stopping on {}: closing {} connections", signal == SIGINT ? "SIGINT" : "SIGTERM",
+                 site.websockets.size());
+    listener.shut_down([&] { store.close([&] { loop.context().stop(); }); });
+  });
+
+  std::cout << describe_addresses(settings.net.host, listener.port()) << std::flush;
+  spdlog::info("tictactoe-server {} started on port {}: store {}, {} rooms, up to {} connections", TTT_VERSION,
+               listener.port(), opened.description, store.room_count(), settings.net.max_connections);
+  if (settings.net.max_connections > connection_limit) {
+    spdlog::warn("the open-file limit allows only {} connections", connection_limit);
+  }
+  loop.context().run();
+  metrics.log_activity();
+  spdlog::info("stopped");
+}
+
+}  // namespace ttt

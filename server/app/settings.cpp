@@ -1,0 +1,152 @@
+#include "app/settings.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <cstdlib>
+#include <vector>
+
+#include <CLI/CLI.hpp>
+
+#include "app/setting_values.hpp"
+#include "protocol/text.hpp"
+
+namespace ttt {
+namespace {
+
+namespace values = setting_values;
+using Text = std::string_view;
+
+enum class Shape : std::uint8_t { value, list, toggle };
+
+struct Setting {
+  const char* group;
+  const char* name;
+  const char* placeholder;
+  const char* help;
+  void (*apply)(Settings&, Text);
+  Shape shape = Shape::value;
+};
+
+constexpr std::array all_settings{
+    Setting{"Listening", "host", "ADDRESS", "Where to listen (default: every interface)",
+            [](Settings& to, Text text) { to.net.host = text; }},
+    Setting{"Listening", "port", "N", "0 picks a free one (default: the PORT variable, or 8080)",
+            [](Settings& to, Text text) {
+              to.net.port = static_cast<std::uint16_t>(values::whole_number(text, 0, 65535));
+            }},
+    Setting{"Listening", "trusted-proxy", "CIDR", "Believe X-Forwarded-For from here; repeatable (default: nobody)",
+            [](Settings& to, Text text) { to.net.trusted_proxies.push_back(values::network(text)); }, Shape::list},
+    Setting{"Listening", "allowed-origin", "URL", "Another site whose pages may connect; repeatable (default: any)",
+            [](Settings& to, Text text) { to.net.allowed_origins.push_back(values::origin(text)); }, Shape::list},
+    Setting{"Rooms", "store", "STORE",
+            "sqlite:FILE, memory, or redis://[user:password@]host:port[/db]\nto share rooms between servers (default: "
+            "sqlite:tictactoe.db)",
+            [](Settings& to, Text text) { to.store = values::store(text); }},
+    Setting{"Rooms", "grace-seconds", "N", "Time away before the opponent may claim the win (default: 60)",
+            [](Settings& to, Text text) { to.rooms.grace = values::seconds(text, 0); }},
+    Setting{"Rooms", "room-ttl-seconds", "N", "Delete a room this long empty and unchanged (default: 604800)",
+            [](Settings& to, Text text) { to.rooms.ttl = values::seconds(text, 1); }},
+    Setting{"Limits", "idle-seconds", "N", "Drop a silent connection; it is pinged at half (default: 40)",
+            [](Settings& to, Text text) { to.net.idle = values::seconds(text, 1); }},
+    Setting{"Limits", "max-rooms", "N", "Stored rooms, over all servers (default: 1000000)",
+            [](Settings& to, Text text) { to.max_rooms = values::count(text); }},
+    Setting{"Limits", "max-connections", "N", "Open WebSockets (default: what the open-file limit allows)",
+            [](Settings& to, Text text) { to.net.max_connections = values::count(text); }},
+    Setting{"Limits", "max-connections-per-address", "N", "IPv6 counts by /64 (default: 1000)",
+            [](Settings& to, Text text) { to.net.max_connections_per_address = values::count(text); }},
+    Setting{"Limits", "no-rate-limits", "", "Lift the rates and the cap for one address, for load tests",
+            [](Settings& to, Text text) { to.net.rate_limits = !values::on_or_off(text); }, Shape::toggle},
+    Setting{
+        "Operating", "log-level", "LEVEL", "trace, debug, info, warn, error, critical or off (default: info)",
+        [](Settings& to, Text text) { to.log_level = values::one_of<LogLevel>(text == "warning" ? "warn" : text); }},
+    Setting{"Operating", "log-format", "FORMAT", "text, or json for one object a line (default: text)",
+            [](Settings& to, Text text) { to.log_format = values::one_of<LogFormat>(text); }},
+    Setting{"Operating", "healthcheck", "", "Ask the running server's /readyz, and exit with 0 or 1",
+            [](Settings& to, Text text) { to.healthcheck = values::on_or_off(text); }, Shape::toggle},
+};
+
+constexpr const char* description =
+    "Hosts classic and recursive tic-tac-toe for browsers and scripts.\n"
+    "One port serves the page, the WebSocket API at /ws, /healthz, /readyz and /metrics.\n";
+
+constexpr const char* footer = R"(Each setting can also be a variable: --max-rooms is TTT_MAX_ROOMS. A flag wins.
+In a variable, lists take commas, and switches take 1, true, 0 or false.
+
+Examples:
+  tictactoe-server --port 9000 --store sqlite:/var/lib/tictactoe/games.db
+  tictactoe-server --host 127.0.0.1 --trusted-proxy 127.0.0.1 --log-format json
+  TTT_STORE=redis://cache:6379 tictactoe-server)";
+
+/// The texts given for one setting, and the name under which they were given.
+struct Given {
+  std::string source;
+  std::vector<std::string> texts;
+};
+
+Given from_variable(std::string variable, Shape shape) {
+  const char* value = std::getenv(variable.c_str());  // NOLINT(concurrency-mt-unsafe): no thread has started
+  Given given{std::move(variable), {}};
+  if (value == nullptr) return given;
+  for (const std::string& item :
+       shape == Shape::list ? CLI::detail::split(value, ',') : std::vector{std::string(value)}) {
+    if (!trimmed(item).empty()) given.texts.emplace_back(trimmed(item));
+  }
+  return given;
+}
+
+Given from_environment(const Setting& setting) {
+  std::string variable = std::string("TTT_") + setting.name;
+  for (char& letter : variable) letter = letter == '-' ? '_' : static_cast<char>(std::toupper(letter));
+  Given given = from_variable(variable, setting.shape);
+  // Kubernetes sets TTT_PORT to tcp://... in every pod if a service is named ttt.
+  if (variable == "TTT_PORT" && (given.texts.empty() || given.texts.front().starts_with("tcp://"))) {
+    return from_variable("PORT", setting.shape);
+  }
+  return given;
+}
+
+void declare(CLI::App& app, const Setting& setting) {
+  const std::string flag = std::string("--") + setting.name;
+  const std::string help = setting.help;
+  CLI::Option* option = setting.shape == Shape::toggle
+                            ? app.add_flag(flag, help)
+                            : app.add_option(flag)->description(help)->type_name(setting.placeholder);
+  option->group(setting.group)->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+}
+
+/// An argument that is not understood may hold a password, so only a flag's name is repeated.
+[[noreturn]] void refuse_extra(Text argument) {
+  const Text shown = argument.substr(0, argument.find_first_of("=:"));
+  throw std::runtime_error(fmt::format("{:?} is not a flag of this program; see --help", shown));
+}
+
+}  // namespace
+
+std::variant<Settings, Printout> read_settings(int argc, const char* const* argv) {
+  CLI::App app(description, "tictactoe-server");
+  app.footer(footer)->allow_extras()->get_formatter()->column_width(36);
+  app.set_version_flag("--version", "tictactoe-server " TTT_VERSION, "Print the version and exit");
+  for (const Setting& setting : all_settings) declare(app, setting);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::CallForHelp&) {
+    return Printout{app.help()};
+  } catch (const CLI::CallForVersion& version) {
+    return Printout{std::string(version.what()) + "\n"};
+  }
+  if (const auto extras = app.remaining(); !extras.empty()) refuse_extra(extras.front());
+
+  Settings settings;
+  for (const Setting& setting : all_settings) {
+    const std::string flag = std::string("--") + setting.name;
+    const Given given = app.count(flag) > 0 ? Given{flag, app.get_option(flag)->results()} : from_environment(setting);
+    try {
+      for (const std::string& text : given.texts) setting.apply(settings, text);
+    } catch (const values::BadValue& error) {
+      throw std::runtime_error(given.source + " " + error.what());
+    }
+  }
+  return settings;
+}
+
+}  // namespace ttt

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <variant>
+
+#include "app/logging.hpp"
+#include "net/options.hpp"
+#include "room/context.hpp"
+#include "store/redis/redis_store.hpp"
+
+namespace ttt {
+
+struct InMemory {};
+struct SqliteFile {
+  std::string path;
+};
+using StoreChoice = std::variant<InMemory, SqliteFile, RedisAddress>;
+
+struct Settings {
+  NetOptions net;
+  StoreChoice store = SqliteFile{"tictactoe.db"};
+  RoomPolicy rooms;
+  std::size_t max_rooms = 1'000'000;
+  LogLevel log_level = LogLevel::info;
+  LogFormat log_format = LogFormat::text;
+  bool healthcheck = false;
+};
+
+/// The answer to --help or --version.
+struct Printout {
+  std::string text;
+};
+
+/// Reads flags, then variables for what they leave unset. Throws a std::runtime_error whose one
+/// line names the flag or variable at fault.
+[[nodiscard]] std::variant<Settings, Printout> read_settings(int argc, const char* const* argv);
+
+}  // namespace ttt

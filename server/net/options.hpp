@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "base/time.hpp"
+#include "net/client_address.hpp"
+
+namespace ttt {
+
+struct NetOptions {
+  /// Empty for every interface.
+  std::string host;
+  std::uint16_t port = 8080;
+  Millis idle = std::chrono::seconds(40);
+  std::size_t max_connections = 0;
+  std::size_t max_connections_per_address = 1'000;
+  std::vector<Network> trusted_proxies;
+  /// As `normal_origin` gives them. Empty for any.
+  std::vector<std::string> allowed_origins;
+  bool rate_limits = true;
+};
+
+}  // namespace ttt
