@@ -1,0 +1,138 @@
+// The page, the read-only API and the probes.
+import assert from "node:assert/strict";
+import { readdirSync, readFileSync } from "node:fs";
+import { extname, join } from "node:path";
+import { test } from "node:test";
+import { enter, play, startGame } from "../support/client.js";
+import { assertError } from "../support/expect.js";
+import { bareConnection, http } from "../support/requests.js";
+import { root, startServer } from "../support/server.js";
+
+const TYPES = { ".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml" };
+const ROUTES = ["/", "/api/analysis", "/api/asyncapi.json", "/api/rooms/00000000", "/healthz", "/readyz", "/nowhere"];
+const pageFiles = readdirSync(join(root, "web-client")).filter((name) => extname(name) in TYPES);
+const statusesIn = (heard) => [...heard.matchAll(/HTTP\/1\.[01] (\d+) /g)].map((match) => Number(match[1]));
+
+test("every file of the page is served from the binary, with its type", async (t) => {
+  const server = await startServer(t);
+  assert.ok(pageFiles.includes("index.html"));
+  for (const name of pageFiles) {
+    const { status, headers, body } = await http(server, name === "index.html" ? "/?room=ABC&utm=1" : `/${name}`);
+    assert.deepEqual([name, status, headers["content-type"].split(";")[0]], [name, 200, TYPES[extname(name)]]);
+    assert.equal(body, readFileSync(join(root, "web-client", name), "utf8"));
+    assert.equal(headers["x-content-type-options"], "nosniff");
+  }
+});
+
+test("an ETag names the content, outlasts a restart, and earns a 304", async (t) => {
+  const server = await startServer(t);
+  const { etag } = (await http(server, "/")).headers;
+  assert.match(etag, /^"[^"]+"$/);
+  await server.restart();
+  const ask = (path, tags) => http(server, path, { headers: { "If-None-Match": tags } });
+  // A proxy that compresses makes the tag weak, and a cache may list several.
+  for (const tags of [etag, `W/${etag}`, `"other", ${etag}`]) {
+    const { status, body, headers } = await ask("/", tags);
+    assert.deepEqual([status, body, headers.etag], [304, "", etag]);
+  }
+  assert.equal((await ask("/", '"other"')).status, 200);
+  assert.equal((await ask("/style.css", etag)).status, 200);
+});
+
+test("the page has a strict policy, and gives away no room code as a referrer", async (t) => {
+  const { headers } = await http(await startServer(t), "/");
+  assert.equal(headers["referrer-policy"], "no-referrer");
+  assert.match(headers["content-security-policy"], /default-src '(none|self)'/);
+  assert.doesNotMatch(headers["content-security-policy"], /unsafe-|\*/);
+});
+
+test("HEAD gives the status and headers of GET, and no body", async (t) => {
+  const server = await startServer(t);
+  for (const path of ROUTES) {
+    const { status, body } = await http(server, path);
+    const link = await bareConnection(t, server, `HEAD ${path} HTTP/1.1\r\nHost: a\r\nConnection: close\r\n\r\n`);
+    await link.closed;
+    assert.deepEqual(statusesIn(link.heard), [status]);
+    assert.match(link.heard, new RegExp(`^content-length: ${Buffer.byteLength(body)}\r$`, "im"));
+    assert.equal(link.heard.split("\r\n\r\n")[1], "");
+  }
+});
+
+test("any other method gets 405, and is told what is allowed", async (t) => {
+  const server = await startServer(t);
+  for (const method of ["POST", "PUT", "DELETE", "PATCH", "OPTIONS"]) {
+    for (const path of ["/", "/ws", "/healthz", "/api/rooms/00000000"]) {
+      const { status, headers } = await http(server, path, { method });
+      assert.deepEqual([method, path, status, headers.allow], [method, path, 405, "GET, HEAD"]);
+    }
+  }
+});
+
+test("/api/rooms gives the state that a spectator gets, and must not be cached", async (t) => {
+  const server = await startServer(t);
+  const game = await startGame(t, server, { name: "Ada" });
+  await play(game, [4, 0]);
+  const spectator = await enter(t, server, { type: "watch", room: game.room });
+  const { json, headers } = await http(server, `/api/rooms/${game.room}?unknown=1`);
+  assert.deepEqual(json, spectator.state);
+  assert.match(headers["cache-control"], /no-store|no-cache/);
+});
+
+test("/api may be read from any origin, and its errors are those of the WebSocket", async (t) => {
+  const server = await startServer(t, ["--allowed-origin", "https://games.example"]);
+  const { room } = await enter(t, server, { type: "create" });
+  const answers = [
+    [`/api/rooms/${room}`, 200],
+    ["/api/analysis", 200],
+    ["/api/asyncapi.json", 200],
+    ["/api/analysis?moves=9", 400, "invalid_request"],
+    ["/api/rooms/00000000", 404, "room_not_found"],
+    ["/api/rooms/%FF%00", 404, "room_not_found"],
+  ];
+  for (const [path, expected, code] of answers) {
+    const { status, headers, json } = await http(server, path, { headers: { Origin: "https://other.example" } });
+    assert.deepEqual([path, status, headers["access-control-allow-origin"]], [path, expected, "*"]);
+    assert.equal(typeof json, "object");
+    if (code) assertError(json, code);
+  }
+});
+
+test("no path reaches a file on the disk", async (t) => {
+  const server = await startServer(t);
+  for (const path of ["/tictactoe.db", "/../tictactoe.db", "/%2e%2e/tictactoe.db", "/style.css%00", "/%", "/api/"]) {
+    assert.ok([400, 404].includes((await http(server, path)).status), path);
+  }
+});
+
+test("a plain request for /ws is refused, and an upgrade of any other path is not one", async (t) => {
+  const server = await startServer(t);
+  assert.ok([400, 426].includes((await http(server, "/ws")).status));
+  await assert.rejects(enter(t, { wsUrl: `${server.wsUrl}x` }, { type: "create" }), /response: 404/);
+  assert.ok((await enter(t, { wsUrl: `${server.wsUrl}?unknown=1` }, { type: "create" })).room);
+});
+
+test("requests sent together on one connection are answered in order", async (t) => {
+  const paths = ["/api/rooms/00000000", "/healthz", "/api/analysis?moves=9"];
+  const requests = paths.map((path) => `GET ${path} HTTP/1.1\r\nHost: a\r\n\r\n`).join("");
+  const link = await bareConnection(t, await startServer(t), `${requests}GET /readyz HTTP/1.0\r\n\r\n`);
+  await link.closed;
+  assert.deepEqual(statusesIn(link.heard), [404, 200, 400, 200]);
+});
+
+test("a request with a body or broken framing gets one answer, and its rest is not read as a request", async (t) => {
+  const server = await startServer(t);
+  const inner = "GET /healthz HTTP/1.1\r\nHost: a\r\n\r\n";
+  const starts = [
+    `GET / HTTP/1.1\r\nHost: a\r\nContent-Length: ${inner.length}\r\n\r\n`,
+    `POST / HTTP/1.1\r\nHost: a\r\nContent-Length: ${inner.length}\r\n\r\n`,
+    "GET / HTTP/1.1\r\nHost: a\r\nTransfer-Encoding: chunked\r\n\r\n0\r\n\r\n",
+    "GET / HTTP/1.1\r\nHost: a\r\nTransfer-Encoding: gzip\r\n\r\n",
+    "GET / HTTP/1.1\r\nHost: a\r\nContent-Length: 0\r\nContent-Length: 5\r\n\r\n",
+    "hello\r\n\r\n",
+  ];
+  for (const start of starts) {
+    const link = await bareConnection(t, server, start + inner);
+    await link.closed;
+    assert.equal(statusesIn(link.heard).length, 1, JSON.stringify(start));
+  }
+});
