@@ -1,20 +1,11 @@
 // Real reverse proxies on free loopback ports.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, writeFileSync } from "node:fs";
-import { createServer } from "node:net";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { freePort } from "./redis.js";
 import { defer, scratchFolder } from "./server.js";
 import { until } from "./wait.js";
-
-/** A loopback port that was free a moment ago. */
-export async function freePort() {
-  const listener = createServer().listen(0, "127.0.0.1");
-  await once(listener, "listening");
-  const { port } = listener.address();
-  await once(listener.close(), "close");
-  return port;
-}
 
 /**
  * Runs the `{command, args, env}` that `prepare({folder, port, pidFile})` returns, and resolves to
@@ -63,6 +54,25 @@ export function startNginx(t, site) {
     );
     return { command: "nginx", args: ["-p", folder, "-c", file] };
   });
+}
+
+/**
+ * Caddy on the Caddyfile at `path`, with the variables that `variables(port)` returns. Resolves to the
+ * port, and the file of the root certificate that its HTTPS answers to.
+ */
+export async function startCaddy(t, path, variables) {
+  let home;
+  const port = await startProxy(t, ({ folder, port, pidFile }) => {
+    home = folder;
+    const file = join(folder, "Caddyfile");
+    // It must open no other port, ask no certificate authority, and leave the machine's trust store alone.
+    const options = ["admin off", "default_bind 127.0.0.1", "auto_https disable_redirects"];
+    const certificates = ["local_certs", "skip_install_trust", "ocsp_stapling off"];
+    writeFileSync(file, ["{", ...options, ...certificates, "}", readFileSync(path, "utf8")].join("\n"));
+    const env = { HOME: folder, XDG_DATA_HOME: folder, XDG_CONFIG_HOME: folder, ...variables(port) };
+    return { command: "caddy", args: ["run", "--config", file, "--pidfile", pidFile], env };
+  });
+  return { port, rootCertificate: join(home, "caddy/pki/authorities/local/root.crt") };
 }
 
 /** nginx, dealing connections to `servers` in turn and passing over any that is down. */
