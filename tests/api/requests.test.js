@@ -1,0 +1,59 @@
+// The request schemas and the server's decoder are written apart, so each is held against the other.
+import assert from "node:assert/strict";
+import test from "node:test";
+import { connect } from "../support/client.js";
+import { startServer } from "../support/server.js";
+import { api, assertDocumented, publishedFault, replyTypes, requestTypes } from "./schema.js";
+
+const SAFE = Number.MAX_SAFE_INTEGER;
+const around = (...limits) => limits.flatMap((limit) => [limit - 1, limit, limit + 1]);
+
+/** Values on each side of every limit, all in the clean form, which is all that the schemas describe. */
+const VALUES = [
+  ...[true, false, 4.5, "4", [], {}, "bell\u0007", "next\u0085line", "😀".repeat(32), "😀".repeat(33)],
+  ...around(0, 8, 2 ** 32 - 1, SAFE, -SAFE),
+  ...around(22, 32, 64, 128).map((length) => "a".repeat(length)),
+  ...["recursive", "classic", "X", "O", "random", "friend", "self", "bot", "easy", "medium", "perfect"],
+  ...around(1000, 86_400_000).map((initial_ms) => ({ initial_ms })),
+  ...around(0, 60_000).map((increment_ms) => ({ initial_ms: 5000, increment_ms })),
+  ...[{ increment_ms: 0 }, { initial_ms: 5000, extra: 1 }],
+];
+
+const payloadOf = (type) => api.components.messages[type].payload;
+const ALL_FIELDS = new Set(requestTypes.flatMap((type) => Object.keys(payloadOf(type).properties)));
+ALL_FIELDS.delete("type");
+
+/** A string that names no room or seat is well formed to the server, which says that it found none. */
+function isLookUp(type, field, value) {
+  return typeof value === "string" && (field === "room" || (field === "token" && type === "resume"));
+}
+
+function* variationsOf(type) {
+  for (const { payload } of api.components.messages[type].examples) {
+    yield payload;
+    for (const field of ALL_FIELDS) {
+      if (field in payload) yield { ...payload, [field]: undefined };
+      for (const value of VALUES) if (!isLookUp(type, field, value)) yield { ...payload, [field]: value };
+    }
+  }
+}
+
+test("the server refuses as invalid just the requests that the schemas refuse", async (t) => {
+  const server = await startServer(t, ["--store", "memory", "--no-rate-limits"]);
+  const client = await connect(t, server);
+  const disagreements = [];
+  for (const type of requestTypes) {
+    for (const request of variationsOf(type)) {
+      client.send(request);
+      client.send({ type: "leave", id: "last" }); // This also ends the run of invalid requests.
+      const reply = await client.next();
+      while ((await client.next()).id !== "last");
+
+      assertDocumented(reply);
+      assert.ok(replyTypes(type).includes(reply.type), `${reply.type} in reply to ${type}`);
+      const fault = publishedFault(JSON.parse(JSON.stringify(request)));
+      if ((reply.code === "invalid_request") !== (fault !== null)) disagreements.push({ request, reply, fault });
+    }
+  }
+  assert.deepEqual(disagreements, []);
+});
