@@ -1,0 +1,30 @@
+# From the top of the repository: docker build -f docker/Dockerfile -t tictactoe-server .
+
+FROM debian:bookworm-slim AS build
+WORKDIR /src
+COPY . .
+RUN ./run build && strip build/tictactoe-server
+
+FROM debian:bookworm-slim
+LABEL org.opencontainers.image.title="Recursive Tic-Tac-Toe" \
+      org.opencontainers.image.description="A WebSocket game server, with its web page inside" \
+      org.opencontainers.image.version="1.0.0" \
+      org.opencontainers.image.base.name="debian:bookworm-slim"
+
+# A new named volume takes its owner from /data.
+RUN apt-get update \
+ && apt-get install --yes --no-install-recommends \
+      libfmt9 libhiredis0.14 libprometheus-cpp-core1.0 libsodium23 libspdlog1.10 libsqlite3-0 \
+ && apt-get clean \
+ && rm -rf /var/lib/apt/lists/* \
+ && install --directory --owner=10001 --group=10001 /data
+COPY --from=build /src/build/tictactoe-server /usr/local/bin/
+
+# A number, because Kubernetes cannot check a name against runAsNonRoot.
+USER 10001:10001
+WORKDIR /data
+VOLUME /data
+ENV TTT_STORE=sqlite:/data/tictactoe.db
+EXPOSE 8080
+HEALTHCHECK --interval=10s --timeout=5s --start-period=10s CMD ["tictactoe-server", "--healthcheck"]
+ENTRYPOINT ["tictactoe-server"]

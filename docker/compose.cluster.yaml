@@ -1,0 +1,62 @@
+# Three servers over one Redis, behind a round-robin proxy at http://localhost:8080:
+#
+#   docker compose -f docker/compose.cluster.yaml up
+name: tictactoe-cluster
+
+x-server: &server
+  build:
+    context: ..
+    dockerfile: docker/Dockerfile
+  environment:
+    TTT_STORE: redis://redis:6379
+    TTT_TRUSTED_PROXY: 172.30.81.2/32
+  depends_on:
+    redis:
+      condition: service_healthy
+  restart: unless-stopped
+  read_only: true
+  cap_drop: [ALL]
+  security_opt: ["no-new-privileges:true"]
+
+services:
+  redis:
+    image: redis:7
+    # Sync each change before answering, and refuse writes rather than forget a room.
+    command: redis-server --appendonly yes --appendfsync always --maxmemory-policy noeviction
+    volumes:
+      - games:/data
+    healthcheck:
+      test: redis-cli ping | grep -q PONG
+      interval: 2s
+      start_period: 60s
+    restart: unless-stopped
+
+  server1: *server
+  server2: *server
+  server3: *server
+
+  proxy:
+    image: caddy:2
+    environment:
+      SITE: ":8080"
+      SERVERS: server1:8080 server2:8080 server3:8080
+    ports:
+      - "8080:8080"
+    volumes:
+      - ./Caddyfile:/etc/caddy/Caddyfile:ro
+    networks:
+      default:
+        ipv4_address: 172.30.81.2
+    depends_on: [server1, server2, server3]
+    restart: unless-stopped
+
+# The proxy has a fixed address, outside the range that Docker hands out, so that it alone is trusted.
+networks:
+  default:
+    ipam:
+      config:
+        - subnet: 172.30.81.0/24
+          ip_range: 172.30.81.128/25
+
+volumes:
+  games:
