@@ -1,0 +1,240 @@
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, test } from "node:test";
+import { connect, enter, startGame } from "../support/client.js";
+import { runProgram } from "../support/program.js";
+import { freePort } from "../support/redis.js";
+import { binary, root, scratchFolder, startServer } from "../support/server.js";
+import { until } from "../support/wait.js";
+import { ANY_PORT, assertRefusesToStart, handshake, LOOPBACK, launch, scrape } from "./operator.js";
+
+const variableOf = (name) => `TTT_${name.toUpperCase().replaceAll("-", "_")}`;
+const from = (address) => ({ headers: { "X-Forwarded-For": address } });
+
+async function handshakes(t, server, ...clients) {
+  const statuses = [];
+  for (const options of clients) statuses.push(await handshake(t, server, options));
+  return statuses;
+}
+
+/** Settings, and what a server that was given them does. */
+const EFFECTS = [
+  [{ store: "memory" }, (_t, server) => assert.deepEqual(readdirSync(server.folder), [])],
+  [{ store: "sqlite:my games.db" }, (_t, server) => assert.ok(existsSync(join(server.folder, "my games.db")))],
+  [
+    { "grace-seconds": "0" },
+    async (t, server) => {
+      const { x, o } = await startGame(t, server);
+      await o.request({ type: "leave" });
+      await x.stateWhere((state) => !state.players.O.connected);
+      assert.equal((await x.request({ type: "claim" })).outcome.reason, "abandonment");
+    },
+  ],
+  [
+    { "idle-seconds": "1" },
+    async (t, server) => {
+      const { socket } = await connect(t, server, { autoPong: false });
+      await until("the silent client is dropped", () => socket.readyState === socket.CLOSED);
+    },
+  ],
+  [
+    { "room-ttl-seconds": "1" },
+    async (t, server) => {
+      const host = await enter(t, server, { type: "create" });
+      await host.close();
+      await until("the room is deleted", async () => (await scrape(server)).get("ttt_rooms") === 0);
+      assert.equal((await fetch(`${server.url}/api/rooms/${host.room}`)).status, 404);
+    },
+  ],
+  [
+    { "max-rooms": "1" },
+    async (t, server) => {
+      await enter(t, server, { type: "create" });
+      assert.equal((await (await connect(t, server)).request({ type: "create" })).code, "server_full");
+    },
+  ],
+  [
+    { "max-connections": "2" },
+    async (t, server) => {
+      assert.deepEqual(await handshakes(t, server, {}, {}, {}), [101, 101, 503]);
+      for (const probe of ["healthz", "readyz"]) assert.equal((await fetch(`${server.url}/${probe}`)).status, 200);
+    },
+  ],
+  [
+    { "max-connections-per-address": "1" },
+    async (t, server) => {
+      const clients = [from("192.0.2.1"), from("192.0.2.2"), { localAddress: "127.0.0.2" }];
+      assert.deepEqual(await handshakes(t, server, ...clients), [101, 429, 101]);
+    },
+  ],
+  [
+    { "trusted-proxy": ["127.0.0.1", "198.51.100.0/24"], "max-connections-per-address": "1" },
+    async (t, server) => {
+      const chains = ["192.0.2.1", "192.0.2.2, 198.51.100.7", "192.0.2.3, 192.0.2.1", "192.0.2.2"];
+      assert.deepEqual(await handshakes(t, server, ...chains.map(from)), [101, 101, 429, 429]);
+      const ipv6 = ["2001:db8:0:1::1", "2001:db8:0:1::2", "2001:db8:0:2::1"];
+      assert.deepEqual(await handshakes(t, server, ...ipv6.map(from)), [101, 429, 101]);
+    },
+  ],
+  [
+    { "allowed-origin": ["https://a.example", "https://b.example:8443"] },
+    async (t, server) => {
+      const origins = ["https://a.example", "https://b.example:8443", server.url, undefined, "https://b.example"];
+      const clients = origins.map((origin) => ({ origin }));
+      assert.deepEqual(await handshakes(t, server, ...clients), [101, 101, 101, 101, 403]);
+    },
+  ],
+  [
+    { "no-rate-limits": true, "max-connections-per-address": "1" },
+    async (t, server) => assert.deepEqual(await handshakes(t, server, {}, {}), [101, 101]),
+  ],
+  [
+    { "log-level": "debug", "log-format": "json" },
+    async (t, server) => {
+      await enter(t, server, { type: "create" });
+      await until("a debug line appears", () => /^\{.*"level":"debug".*\}$/m.test(server.logs));
+    },
+  ],
+];
+
+const asFlags = ([name, value]) => (value === true ? [`--${name}`] : [value].flat().flatMap((it) => [`--${name}`, it]));
+/** With the stray spaces and carriage return of a file that was edited on Windows. */
+const asVariable = ([name, value]) => [variableOf(name), ` ${[value].flat().join(", ")} \r`];
+
+describe("each setting takes effect", { concurrency: 4 }, () => {
+  for (const [settings, check] of EFFECTS) {
+    const flags = Object.entries(settings).flatMap(asFlags);
+    const env = Object.fromEntries(Object.entries(settings).map(asVariable));
+    test(flags.join(" "), async (t) => check(t, await startServer(t, flags)));
+    test(Object.keys(env).join(" "), async (t) => check(t, await startServer(t, [], { env })));
+  }
+});
+
+test("with empty variables, as with none, the defaults hold", async (t) => {
+  const names = EFFECTS.flatMap(([settings]) => Object.keys(settings));
+  const server = await startServer(t, [], { env: Object.fromEntries(names.map((name) => [variableOf(name), ""])) });
+  assert.ok(existsSync(join(server.folder, "tictactoe.db")));
+  assert.equal(await handshake(t, server, { origin: "https://anywhere.example" }), 101);
+  const { x, o } = await startGame(t, server);
+  await o.close();
+  const { grace_ms } = (await x.stateWhere((state) => !state.players.O.connected)).players.O;
+  assert.ok(grace_ms > 40_000 && grace_ms <= 60_000, `${grace_ms} ms of grace`);
+});
+
+test("a flag wins over its variable, even a bad one, and replaces a list", async (t) => {
+  const env = { TTT_MAX_CONNECTIONS: "1", TTT_MAX_ROOMS: "many", TTT_ALLOWED_ORIGIN: "https://a.example" };
+  const flags = ["--max-connections=2", "--max-rooms=5", "--allowed-origin=https://b.example"];
+  const clients = [{ origin: "https://a.example" }, { origin: "https://b.example" }, {}];
+  assert.deepEqual(await handshakes(t, await startServer(t, flags, { env }), ...clients), [403, 101, 101]);
+});
+
+test("a switch takes 1, true, 0 and false", async (t) => {
+  for (const [value, second] of Object.entries({ 1: 101, true: 101, 0: 429, false: 429 })) {
+    const server = await startServer(t, ["--max-connections-per-address", "1"], { env: { TTT_NO_RATE_LIMITS: value } });
+    assert.deepEqual(await handshakes(t, server, {}, {}), [101, second], value);
+  }
+});
+
+test("the port is --port, or else TTT_PORT unless Kubernetes set it, or else PORT", async (t) => {
+  for (const choose of [
+    (port) => [["--port", port], { TTT_PORT: 0, PORT: 0 }],
+    (port) => [[], { TTT_PORT: port, PORT: 0 }],
+    (port) => [[], { TTT_PORT: "tcp://127.0.0.1:9", PORT: port }],
+    (port) => [[], { TTT_PORT: "", PORT: port }],
+    (port) => [[], { PORT: port }],
+  ]) {
+    const port = await freePort();
+    const [flags, env] = choose(port);
+    assert.equal((await launch(t, [binary, ...LOOPBACK, ...flags], { env })).port, port, String(choose));
+  }
+});
+
+test("--max-connections defaults to what the open-file limit allows", async (t) => {
+  const server = await startServer(t, [], { wrapper: ["prlimit", "--nofile=64:200"] });
+  let admitted = 0;
+  while (admitted <= 200 && (await handshake(t, server)) === 101) admitted++;
+  assert.ok(admitted > 64 && admitted < 200, `${admitted} were let in`);
+  assert.equal(await handshake(t, server), 503);
+  assert.equal((await fetch(`${server.url}/readyz`)).status, 200);
+});
+
+test("standard output has the address and nothing more, and it answers at once", async (t) => {
+  const server = await launch(t, [binary, ...ANY_PORT]);
+  assert.equal((await fetch(`${server.url}/readyz`)).status, 200);
+  server.process.kill();
+  await once(server.process, "close");
+  assert.equal(server.stdout, `listening on ${server.url}\n`);
+});
+
+test("--help and the manual list the same flags and defaults, and nothing starts", async (t) => {
+  const cwd = scratchFolder(t);
+  const { code, stdout, stderr } = await runProgram(t, [binary, ...ANY_PORT, "--help"], { cwd });
+  assert.deepEqual([code, stderr, readdirSync(cwd)], [0, "", []]);
+  const help = new Map(
+    [...stdout.matchAll(/^ +(?:-h, *)?(--[a-z-]+)(.*(?:\n {20,}\S.*)*)/gm)].map((it) => it.slice(1)),
+  );
+  const manual = readFileSync(join(root, "docs/operations.md"), "utf8");
+  const rows = [...manual.matchAll(/^\| `(--[a-z-]+)[^|]*\| (?:`(.+?)`)?/gm)];
+  assert.deepEqual(rows.map(([, flag]) => flag).sort(), [...help.keys()].sort());
+  for (const [, flag, value] of rows) if (value) assert.match(help.get(flag), new RegExp(`\\s${value}\\)`), flag);
+});
+
+test("--version prints one line, with the version that the image is labelled with", async (t) => {
+  const [, version] = /image\.version="(.+)"/.exec(readFileSync(join(root, "docker/Dockerfile"), "utf8"));
+  const result = await runProgram(t, [binary, ...ANY_PORT, "--version"]);
+  assert.deepEqual(result, { code: 0, stdout: `tictactoe-server ${version}\n`, stderr: "" });
+});
+
+describe("it refuses to start, in one line that names the cause", () => {
+  const BAD_VALUES = {
+    port: ["http", "65536", "80.5"],
+    store: ["postgres://127.0.0.1/games", "sqlite:", "redis://", "redis://127.0.0.1:1/x"],
+    "grace-seconds": ["1m", "-1"],
+    "idle-seconds": ["0"],
+    "room-ttl-seconds": ["99999999999999999999"],
+    "max-rooms": ["1e6", "two\nlines"],
+    "max-connections": ["0x10"],
+    "max-connections-per-address": ["10 20"],
+    "trusted-proxy": ["proxy", "10.0.0.0/33"],
+    "allowed-origin": ["games.example"],
+    "log-level": ["loud"],
+    "log-format": ["xml"],
+  };
+  const start = (t, flags, options) => runProgram(t, [binary, ...LOOPBACK, ...flags], options);
+
+  for (const [name, values] of Object.entries(BAD_VALUES)) {
+    test(`a bad ${name}`, async (t) => {
+      for (const value of values) {
+        assertRefusesToStart(await start(t, [`--${name}=${value}`], { env: { PORT: 0 } }), new RegExp(`--${name} `));
+        const env = { PORT: 0, [variableOf(name)]: value };
+        assertRefusesToStart(await start(t, [], { env }), new RegExp(`${variableOf(name)} `));
+      }
+    });
+  }
+
+  test("a bad switch, an unknown flag, or a flag with no value", async (t) => {
+    const env = { PORT: 0 };
+    assertRefusesToStart(await start(t, [], { env: { ...env, TTT_NO_RATE_LIMITS: "maybe" } }), /TTT_NO_RATE_LIMITS/);
+    assertRefusesToStart(await start(t, ["--max-room", "5"], { env }), /--max-room\b/);
+    assertRefusesToStart(await start(t, ["--max-rooms"], { env }), /--max-rooms/);
+  });
+
+  test("a port in use, on the host that TTT_HOST gives", async (t) => {
+    const { port } = await startServer(t);
+    const result = await runProgram(t, [binary], { env: { TTT_HOST: "127.0.0.1", TTT_PORT: port } });
+    assertRefusesToStart(result, new RegExp(`127\\.0\\.0\\.1:${port}`), /in use/);
+  });
+
+  test("a store that cannot be opened", async (t) => {
+    const { folder } = await startServer(t);
+    writeFileSync(join(folder, "notes.txt"), "not a database ".repeat(100));
+    const files = ["missing/games.db", "notes.txt", "tictactoe.db"].map((file) => join(folder, file));
+    for (const file of files) {
+      assertRefusesToStart(await start(t, ["--port=0", `--store=sqlite:${file}`]), new RegExp(file));
+    }
+    const nowhere = `127.0.0.1:${await freePort()}`;
+    assertRefusesToStart(await start(t, ["--port=0", `--store=redis://${nowhere}`]), new RegExp(nowhere), /refused/);
+  });
+});
