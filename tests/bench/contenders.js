@@ -1,5 +1,7 @@
 // A contender is one or more server processes and the generator that keeps them busy.
 const WARM_UP_SECONDS = 0.5;
+/** Rooms start in step. Until they drift apart, a round holds too few rematches or too many. */
+const WARM_UP_MOVES_PER_ROOM = 20;
 /** Long enough for V8 to have compiled the hot paths. */
 const PEER_WARM_UP_SECONDS = 8;
 
@@ -27,7 +29,11 @@ export class Contender {
   }
 
   async warmUp(seconds = WARM_UP_SECONDS) {
-    this.stateBytes = (await this.play(seconds)).state_bytes;
+    for (let movesPerRoom = 0; movesPerRoom < WARM_UP_MOVES_PER_ROOM; ) {
+      const round = await this.play(seconds);
+      movesPerRoom += round.moves / round.rooms;
+      this.stateBytes = round.state_bytes;
+    }
     return this;
   }
 }
@@ -38,6 +44,7 @@ export const closedLoop = (rooms) => ["--rooms", rooms, "--busy-poll"];
 /** This generator sleeps between moves: a spinning one would hold up the kernel's disk threads on its core. */
 export const paced = (rooms, movesPerSecond) => ["--rooms", rooms, "--rate", movesPerSecond];
 
+/** Resolves once every room has played a few games. */
 export async function under(rig, name, servers, load) {
   return new Contender(name, servers, await rig.generator(servers, load)).warmUp();
 }

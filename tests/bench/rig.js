@@ -72,7 +72,13 @@ export class Rig {
 
   async clear() {
     await Promise.all(this.#programs.splice(0).map((program) => program.stop()));
-    for (const folder of this.#folders.splice(0)) rmSync(folder, { recursive: true });
+    this.abandon();
+  }
+
+  /** As `clear`, for when there is no time to wait. */
+  abandon() {
+    for (const program of this.#programs.splice(0)) program.stop();
+    for (const folder of this.#folders.splice(0)) rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
   }
 
   #start(name, core, command) {

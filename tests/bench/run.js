@@ -84,7 +84,8 @@ async function main() {
   mkdirSync(rig.paths.results, { recursive: true });
   // This process, too, stays off the server's core.
   execFileSync("taskset", ["--all-tasks", "--cpu-list", "--pid", rig.cores.generator, process.pid]);
-  for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => rig.clear().then(() => process.exit(1)));
+  process.once("exit", () => rig.abandon());
+  for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => process.exit(1));
 
   const machine = describeMachine(rig.paths.results);
   console.log(`${machine}. Medians of ${options.rounds} rounds of ${options.seconds} s, with the lowest and highest.`);

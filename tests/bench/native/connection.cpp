@@ -42,7 +42,7 @@ void Connection::open(std::string first_request) {
   socket_ = Descriptor(checked(::socket(address.ai_family, SOCK_STREAM | SOCK_NONBLOCK, 0), "socket"));
   send_without_delay(socket_);
   const int result = ::connect(socket_.number(), address.ai_addr, address.ai_addrlen);
-  if (errno != EINPROGRESS) checked(result, endpoint_->url.c_str());
+  if (result < 0 && errno != EINPROGRESS) checked(result, endpoint_->url.c_str());
   poller_->add(socket_, EPOLLOUT, tag_);
   stage_ = Stage::connecting;
 }

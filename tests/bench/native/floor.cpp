@@ -33,7 +33,7 @@ class Floor {
  public:
   explicit Floor(std::size_t state_size) : state_size_(state_size) {
     sockaddr_in address{.sin_family = AF_INET, .sin_port = 0, .sin_addr = {htonl(INADDR_LOOPBACK)}, .sin_zero = {}};
-    auto* generic = static_cast<sockaddr*>(static_cast<void*>(&address));
+    auto* generic = reinterpret_cast<sockaddr*>(&address);
     socklen_t size = sizeof address;
     checked(::bind(listener_.number(), generic, size), "bind");
     checked(::listen(listener_.number(), SOMAXCONN), "listen");

@@ -40,18 +40,16 @@ void describe(CLI::App& app, Options& options) {
                "Print \"ready\", then play a round for each line of seconds on standard input");
 }
 
-void print(const Tally& tally) {
-  const auto per = [](std::size_t amount, std::size_t count) {
-    return static_cast<double>(amount) / static_cast<double>(std::max<std::size_t>(count, 1));
-  };
+void print(const Tally& tally, std::size_t rooms) {
   const auto& latencies = tally.latencies;
-  std::cout << fmt::format(R"({{"seconds":{:.4f},"moves":{},"moves_per_second":{:.0f},"requests":{},"rooms_opened":{},)"
-                           R"("state_bytes":{:.0f},"p50_ms":{:.3f},"p99_ms":{:.3f},"max_ms":{:.3f},)"
-                           R"("generator_busy":{:.2f}}})",
-                           tally.elapsed.count(), tally.moves, static_cast<double>(tally.moves) / tally.elapsed.count(),
-                           tally.requests, tally.rooms_opened, per(tally.state_bytes, tally.states),
-                           latencies.quantile_ms(0.5), latencies.quantile_ms(0.99), latencies.quantile_ms(1),
-                           tally.working / tally.elapsed)
+  const double seconds = tally.elapsed.count();
+  std::cout << fmt::format(R"({{"rooms":{},"seconds":{:.4f},"moves":{},"moves_per_second":{:.0f},)", rooms, seconds,
+                           tally.moves, static_cast<double>(tally.moves) / seconds)
+            << fmt::format(R"("p50_ms":{:.3f},"p99_ms":{:.3f},"max_ms":{:.3f},)", latencies.quantile_ms(0.5),
+                           latencies.quantile_ms(0.99), latencies.quantile_ms(1))
+            << fmt::format(R"("requests":{},"rooms_opened":{},"state_bytes":{},"generator_busy":{:.2f}}})",
+                           tally.requests, tally.rooms_opened,
+                           tally.state_bytes / std::max<std::size_t>(tally.states, 1), tally.working / tally.elapsed)
             << '\n'
             << std::flush;
 }
@@ -63,7 +61,7 @@ void run(const Options& options) {
   Load load(options.load);
   load.seat_everyone();
   if (!options.driven) {
-    print(load.play_round(Seconds(options.seconds)));
+    print(load.play_round(Seconds(options.seconds)), options.load.rooms);
     return;
   }
   std::cout << "ready\n" << std::flush;
@@ -71,7 +69,7 @@ void run(const Options& options) {
     load.idle_until_readable(STDIN_FILENO);
     std::string line;
     if (!std::getline(std::cin, line)) return;
-    print(load.play_round(Seconds(std::stod(line))));
+    print(load.play_round(Seconds(std::stod(line))), options.load.rooms);
   }
 }
 

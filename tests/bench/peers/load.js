@@ -65,7 +65,7 @@ class Room {
 }
 
 async function playRound(rooms, seconds) {
-  const tally = { moves: 0, requests: 0 };
+  const tally = { rooms: rooms.length, moves: 0, requests: 0 };
   const start = performance.now();
   let playing = true;
   const played = Promise.all(rooms.map((room) => room.playUntil(start + seconds * 1000, tally))).finally(() => {

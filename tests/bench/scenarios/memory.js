@@ -5,7 +5,6 @@ import { closedLoop, paced, under } from "../contenders.js";
 import { each, fixed, KIB, MB, table, verdict } from "../figures.js";
 
 const CONNECTIONS = 10_000;
-const PLAY_SECONDS = 3;
 
 export const connections = {
   title: `Resident memory with ${fixed(CONNECTIONS)} playing connections`,
@@ -14,8 +13,7 @@ export const connections = {
     for (const name of ["Memory store", "SQLite"]) {
       const server = await rig.server(name === "SQLite" ? rig.sqliteStore() : "memory");
       const idle = server.residentBytes();
-      const contender = await under(rig, name, [server], closedLoop(CONNECTIONS / 2));
-      await contender.play(PLAY_SECONDS);
+      await under(rig, name, [server], closedLoop(CONNECTIONS / 2));
       results[name] = { idle_bytes: idle, playing_bytes: server.residentBytes() };
       await rig.clear();
     }

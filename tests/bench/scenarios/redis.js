@@ -5,7 +5,7 @@ import { costRatios, each, fixed, median, percent, spread, table } from "../figu
 
 const ROOMS = 500;
 /** Enough that Redis's own buffers are a small part of the growth. */
-const ROOMS_TO_WEIGH = 5000;
+const ROOMS_TO_WEIGH = 2500;
 const NODE_COUNTS = [1, 2];
 
 function usedMemory(redis) {
@@ -23,8 +23,7 @@ async function cluster(rig, redis, nodeCount, rooms) {
 async function bytesPerRoom(rig, nodeCount) {
   const redis = await rig.redis();
   const empty = usedMemory(redis);
-  const contender = await cluster(rig, redis, nodeCount, ROOMS_TO_WEIGH);
-  await contender.play(2);
+  await cluster(rig, redis, nodeCount, ROOMS_TO_WEIGH);
   const bytes = (usedMemory(redis) - empty) / ROOMS_TO_WEIGH;
   await rig.clear();
   return bytes;

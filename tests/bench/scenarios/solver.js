@@ -70,13 +70,12 @@ export const solver = {
   title: "Analysis and the perfect bot, on the memory store",
   async run(rig) {
     const server = await rig.server("memory");
-    const atStart = server.residentBytes();
     const requests = {};
     for (const [variant, moves] of Object.entries(LONGEST_GAMES)) {
       requests[`Analysis of ${moves.length} ${variant} moves`] = await measure(server, analyst(server, variant));
       requests[`A ${variant} move and the bot's answer`] = await measure(server, await botOpponent(server, variant));
     }
-    const results = { requests, start_bytes: atStart, warm_bytes: server.residentBytes() };
+    const results = { requests, resident_bytes: server.residentBytes() };
 
     const rows = Object.entries(requests).map(([request, times]) => ({
       request,
@@ -86,10 +85,10 @@ export const solver = {
       "server CPU ms": fixed(times.cpu_ms, 3),
       "target for CPU": verdict(times.cpu_ms, "under", 1),
     }));
-    const growth = (results.warm_bytes - atStart) / MB;
+    const resident = results.resident_bytes / MB;
     const caption =
-      `Resident memory grew from ${fixed(atStart / MB, 1)} MB on listening by ${fixed(growth, 1)} MB ` +
-      `(${verdict(growth, "under", 10)}).`;
+      "The bot's CPU includes the player's move and new games. " +
+      `The whole process, solver included, holds ${fixed(resident, 1)} MB (${verdict(resident, "under", 10)}).`;
     return { results, markdown: `${table(rows)}\n\n${caption}` };
   },
 };
