@@ -34,7 +34,7 @@ function goToRoom(visit) {
 
 /** Acts on the game as it is shown, or says why not. Nothing is queued. @param {Request} action */
 async function act(action) {
-  if (!state.joined) return notify("You are offline, so that was not sent.");
+  if (!state.joined) return notify("You are offline. Nothing was sent.");
   const reply = await request({ ...action, game: state.room?.game });
   if (reply.code === "room_not_found") arrive();
   else if (reply.type === "error") notify(explain(reply));

@@ -11,10 +11,12 @@ import { SQUARES, worth } from "./words.js";
 const AGES = ["oldest", ...["2nd", "3rd", "4th", "5th", "6th", "7th", "8th", "9th"].map((nth) => `${nth} oldest`)];
 /** @type {Record<string, number[]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+/** @type {BoardView} */
+const NO_GAME = { variant: "", board: [], queue: [], turn: null, vanished: null, outcome: null };
 
 const squares = SQUARES.map((_, cell) => {
   const square = document.createElement("button");
-  setAttributes(square, { type: "button", "data-cell": cell, "data-mark": "" });
+  setAttributes(square, { type: "button", "data-cell": cell });
   square.append(stamp("#glyph"), document.createElement("small"));
   return square;
 });
@@ -22,6 +24,12 @@ find("#board").prepend(...squares);
 
 /** @param {number} cell */
 const place = (cell) => [cell % 3, Math.floor(cell / 3)];
+
+/** A path through a line's squares and a little beyond. @param {number[]} line */
+function strike([first, middle, last]) {
+  const beyond = (/** @type {number} */ end) => place(end).map((at, axis) => at + (at - place(middle)[axis]) * 0.375);
+  return `M${beyond(first)} ${beyond(last)}`;
+}
 
 /** Moves the focus by an arrow key, and says whether it was one. @param {number} cell @param {string} key */
 export function moveFocus(cell, key) {
@@ -31,40 +39,47 @@ export function moveFocus(cell, key) {
   return true;
 }
 
-/** @param {BoardView} view */
-export function drawBoard(view) {
-  const lines = view.outcome?.lines ?? [];
-  const strokes = lines.map((line) => `M${place(line[0])} ${place(line[2])}`);
-  setAttributes(find("#lines path"), { d: strokes.join("") || false });
-  setAttributes(find("#board"), { "data-turn": view.turn ?? false, "data-winner": view.outcome?.winner ?? false });
+/** @param {BoardView} view @param {number} cell */
+function drawSquare(view, cell) {
+  const mark = view.board[cell];
+  const pending = view.pending === cell && view.turn;
+  const age = view.variant === "recursive" && !view.outcome ? view.queue.indexOf(cell) + 1 : 0;
+  const option = view.options?.find((option) => option.cell === cell);
+  const is = {
+    last: view.last === cell,
+    doomed: view.doomed === cell,
+    blunder: view.blunder === cell,
+    won: Boolean(view.outcome?.lines.flat().includes(cell)),
+  };
 
-  squares.forEach((square, cell) => {
-    const mark = view.board[cell];
-    const age = view.variant === "recursive" && !view.outcome ? view.queue.indexOf(cell) + 1 : 0;
-    const option = view.options?.find((option) => option.cell === cell);
-    const won = lines.flat().includes(cell);
-    const [last, doomed, pending, blunder] = [view.last, view.doomed, view.pending, view.blunder].map(
-      (at) => at === cell,
-    );
-    const label = doomed ? "vanishes next" : option ? worth(option) : view.vanished === cell && !pending && "vanished";
-    const facts = [
-      mark ?? (pending ? `${view.turn} pending` : "empty"),
-      label || AGES[age - 1],
-      last && "last move",
-      won && "winning line",
-      blunder && "threw the game",
-    ];
-    setText(square.children[1], label || "");
-    setAttributes(square, {
-      "aria-label": [SQUARES[cell], ...facts].filter(Boolean).join(", "),
-      "aria-disabled": !view.playable?.includes(cell),
-      "data-mark": mark ?? "",
-      "data-pending": pending && (view.turn ?? false),
-      "data-age": age || false,
-      "data-worth": option?.result ?? false,
-      class: Object.entries({ last, doomed, won, blunder })
-        .flatMap(([name, on]) => (on ? name : []))
-        .join(" "),
-    });
+  let label = "";
+  if (is.doomed) label = "vanishes next";
+  else if (option) label = worth(option);
+  else if (view.vanished === cell && !pending) label = "vanished";
+  const name = [
+    SQUARES[cell],
+    mark ?? (pending ? `${pending} pending` : "empty"),
+    label || AGES[age - 1],
+    is.last && "last move",
+    is.won && "winning line",
+    is.blunder && "threw the game",
+  ];
+
+  const square = squares[cell];
+  setText(find("small", square), label);
+  for (const [quality, present] of Object.entries(is)) square.classList.toggle(quality, present);
+  setAttributes(square, {
+    "aria-label": name.filter(Boolean).join(", "),
+    "aria-disabled": !view.playable?.includes(cell),
+    "data-mark": mark ?? "",
+    "data-pending": pending,
+    "data-age": age || null,
+    "data-worth": option?.result,
   });
+}
+
+export function drawBoard(view = NO_GAME) {
+  for (const cell of squares.keys()) drawSquare(view, cell);
+  setAttributes(find("#lines path"), { d: view.outcome?.lines.map(strike).join("") });
+  setAttributes(find("#board"), { "data-winner": view.outcome?.winner });
 }

@@ -18,10 +18,10 @@ export function setText(node, text) {
   if (node.textContent !== text) node.textContent = text;
 }
 
-/** `false` removes an attribute. @param {Element} element @param {Record<string, string | number | boolean>} values */
+/** `false` or no value removes an attribute. @param {Element} element @param {Record<string, unknown>} values */
 export function setAttributes(element, values) {
   for (const [name, value] of Object.entries(values)) {
-    if (value === false) element.removeAttribute(name);
+    if ((value ?? false) === false) element.removeAttribute(name);
     else if (element.getAttribute(name) !== `${value}`) element.setAttribute(name, `${value}`);
   }
 }

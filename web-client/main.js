@@ -59,4 +59,4 @@ observe(render);
 addEventListener("popstate", arrive);
 arrive();
 stayConnected({ onOpen, onDrop, onState });
-setInterval(() => state.room && update({}), TICK_MS); // For clocks and countdowns.
+setInterval(() => state.room?.outcome === null && update({}), TICK_MS); // For clocks and countdowns.

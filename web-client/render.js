@@ -1,6 +1,6 @@
 // The one render: makes the document match the state.
 import { drawBoard } from "./board.js";
-import { field, find, findAll, setAttributes, setText, stamp } from "./dom.js";
+import { find, findAll, setAttributes, setText, stamp } from "./dom.js";
 import { view } from "./view.js";
 
 /** @import {Mark, State} from "./state.js" */
@@ -30,41 +30,46 @@ function recentLink({ room, label }, index = 0) {
   return link;
 }
 
-/** @param {State} state @param {State} before */
-export function render(state, before) {
-  const focused = document.activeElement;
-  /** @type {import("./view.js").View} */
-  const shown = {
-    ...view(state, performance.now()),
-    notice: state.notice,
-    local: LOOPBACK.test(location.hostname),
-    canShare: "share" in navigator,
-  };
-  for (const element of findAll("[data-if]")) element.hidden = !shown[`${element.dataset.if}`];
-  for (const element of findAll("[data-text]")) setText(element, `${shown[`${element.dataset.text}`] || ""}`);
-  setAttributes(find("main"), { hidden: false, "data-screen": `${shown.screen}`, "data-offline": state.offline });
-  field("#claim").disabled = Boolean(shown.cannotClaim);
-  find("#again").classList.toggle("primary", Boolean(shown.urgeRestart));
-  setAttributes(find("#link"), { value: `${shown.link ?? ""}` });
-  setText(find("title"), shown.myTurn ? `Your turn · ${TITLE}` : TITLE);
-
-  if (shown.board) drawBoard(shown.board);
+/** @param {Record<Mark, import("./view.js").SeatView>} views */
+function drawSeats(views) {
   for (const { mark, element } of seats) {
-    if (!shown.seats) break;
-    const { active, away, hurry, ...texts } = shown.seats[mark];
+    const { active, away, hurry, ...texts } = views[mark];
     for (const [part, text] of Object.entries(texts)) setText(find(`.${part}`, element), text);
     setAttributes(element, { "data-active": active, "data-away": away, "data-hurry": hurry });
   }
-  if (state.recent !== before.recent) {
-    find("#recent").replaceChildren(...state.recent.slice(0, RECENT_ROOMS).map(recentLink));
-  }
-  if (state.news !== before.news) {
-    // Lines are added, not replaced: the computer answers before a move has been read out.
-    find("#news").append(...state.news.map((line) => textElement("p", line)));
-    for (const line of findAll("#news p").slice(0, -NEWS_LINES)) line.remove();
-  }
+}
 
-  if (state.resigning && !before.resigning) find("#keep").focus();
+/** Shows, hides and fills in the elements that name a key of the view. @param {Record<string, unknown>} shown */
+function drawPanels(shown) {
+  for (const element of findAll("[data-if]")) element.toggleAttribute("hidden", !shown[`${element.dataset.if}`]);
+  for (const element of findAll("[data-text]")) setText(element, `${shown[`${element.dataset.text}`] || ""}`);
+  setAttributes(find("main"), { hidden: false, "data-screen": shown.screen, "data-offline": shown.offline });
+  setAttributes(find("#claim"), { disabled: shown.cannotClaim });
+  setAttributes(find("#link"), { value: shown.link });
+  find("#again").classList.toggle("primary", Boolean(shown.urgeRestart));
+  setText(find("title"), shown.myTurn ? `Your turn · ${TITLE}` : TITLE);
+}
+
+/** Lines are added, not replaced: the computer answers before a move has been read out. @param {string[]} lines */
+function announce(lines) {
+  find("#news").append(...lines.map((line) => textElement("p", line)));
+  for (const line of findAll("#news p").slice(0, -NEWS_LINES)) line.remove();
+}
+
+/** @param {State} state @param {State} before */
+export function render(state, before) {
+  const { notice, offline, recent, news, resigning } = state;
+  const focused = document.activeElement;
+  const shown = view(state, performance.now());
+
+  drawPanels({ ...shown, notice, offline, local: LOOPBACK.test(location.hostname), canShare: "share" in navigator });
+  drawBoard(shown.board);
+  if (shown.seats) drawSeats(shown.seats);
+  if (recent !== before.recent) find("#recent").replaceChildren(...recent.slice(0, RECENT_ROOMS).map(recentLink));
+  if (news !== before.news) announce(news);
+
+  // The focus moves only to a question, or off a control that has just gone.
+  if (resigning && !before.resigning) find("#keep").focus();
   else if (focused?.closest("[hidden]")) {
     find(before.resigning && shown.canResign ? "#resign" : "#lead").focus({ preventScroll: true });
   }

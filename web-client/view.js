@@ -23,18 +23,16 @@ export function view(state, now) {
     const recent = state.recent.length;
     return { screen: "home", home: true, lobby: true, twist: true, canJoin: true, recent, detail: problem };
   }
+  const shown = room ? roomView(state, room, now - state.receivedAt) : { screen: "waiting", headline: "Connecting…" };
   const lost = state.offline || (room && !state.joined);
-  /** @type {View} */
-  let shown = { screen: "waiting", headline: "Connecting…" };
-  if (room && visit.invited) shown = inviteView(room);
-  else if (room) {
-    const elapsed = now - state.receivedAt;
-    shown = {
-      ...tableView(state, room, elapsed),
-      ...(room.status === "waiting" ? waitingView : gameView)(state, room, elapsed),
-    };
-  }
   return { ...shown, canLeave: true, ...(lost && RECONNECTING) };
+}
+
+/** @param {State} state @param {Room} room @param {number} elapsed since the server sent `room` @returns {View} */
+function roomView(state, room, elapsed) {
+  if (state.visit.invited) return inviteView(room);
+  const stageView = room.status === "waiting" ? waitingView : gameView;
+  return { ...tableView(state, room, elapsed), ...stageView(state, room, elapsed) };
 }
 
 /** @param {Room} room @returns {View} */
@@ -53,19 +51,16 @@ function inviteView({ status, players, variant, clock }) {
 
 /** The seats and the board. @param {State} state @param {Room} room @param {number} elapsed @returns {View} */
 function tableView({ pending, joined }, room, elapsed) {
-  const { variant, moves, draws } = room;
-  const legend = variant === "recursive" && "Marks are numbered by age: on a full board, 1 vanishes";
   return {
     seats: { X: seatView(room, "X", elapsed), O: seatView(room, "O", elapsed) },
     board: {
       ...room,
       pending,
-      last: moves[moves.length - 1],
+      last: room.moves.at(-1),
       doomed: room.next_to_vanish,
       playable: isMyTurn(room) && pending === null ? room.legal : [],
     },
     myTurn: joined && isMyTurn(room) && room.you !== "both",
-    caption: [`Game ${room.game}`, draws && counted(draws, "draw"), legend].filter(Boolean).join(" · "),
   };
 }
 
@@ -100,7 +95,7 @@ function waitingView({ visit }, { room, you }, elapsed) {
   return {
     screen,
     headline: "Waiting for a friend",
-    detail: "This is your room. Send the link or the code.",
+    detail: "This is your room. Send the invite.",
     code: room,
     link: new URL(`?room=${room}`, location.href).href,
     linkLabel: "Invite link",
@@ -110,7 +105,8 @@ function waitingView({ visit }, { room, you }, elapsed) {
 
 /** @param {State} state @param {Room} room @param {number} elapsed @returns {View} */
 function gameView({ resigning, joined }, room, elapsed) {
-  const { you, turn, outcome, players } = room;
+  const { you, turn, outcome, players, game, draws } = room;
+  const legend = room.variant === "recursive" ? "Marks vanish in numbered order" : "Classic rules";
   const seated = you !== "spectator";
   const grace = joined && isMark(you) ? players[other(you)]?.grace_ms : null;
   const wisher = players.X?.wants_new_game ? "X" : players.O?.wants_new_game && "O";
@@ -133,5 +129,6 @@ function gameView({ resigning, joined }, room, elapsed) {
     urgeRestart: wisher ? wisher !== you : outcome,
     canResign: seated && !outcome && !resigning,
     canReview: outcome,
+    caption: [`Game ${game}`, draws && counted(draws, "draw"), legend].filter(Boolean).join(" · "),
   };
 }

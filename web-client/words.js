@@ -81,7 +81,7 @@ export function news(before, room) {
     const [was, is] = [before.players[mark], players[mark]];
     if (!is || mark === room.you) continue;
     if (is.connected !== was?.connected) lines.push(`${mark} is ${is.connected ? "here" : "away"}.`);
-    if (is.wants_new_game && !was?.wants_new_game) lines.push(`${mark} wants a new game.`);
+    if (is.wants_new_game && !was?.wants_new_game) lines.push(`New game offered by ${mark}.`);
   }
   return lines;
 }
