@@ -1,0 +1,173 @@
+// Drives the page in Chromium, by the names that its users see. Set CHROMIUM to choose the program.
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { chromium } from "playwright-core";
+import { defer } from "./server.js";
+import { PATIENCE_MS, until } from "./wait.js";
+
+/** Resolves to loopback, yet the browser treats it as any other machine: no clipboard API over HTTP. */
+export const ELSEWHERE = "game.test";
+
+/** What Chromium itself logs when a server cannot be reached. */
+export const CONNECTION_ERRORS = /^WebSocket connection to .* failed/;
+
+function launch() {
+  const folders = process.env.PATH.split(delimiter);
+  const candidates = ["chromium", "chromium-browser"].flatMap((name) => folders.map((folder) => join(folder, name)));
+  const executablePath = process.env.CHROMIUM ?? candidates.find(existsSync);
+  if (!executablePath) throw new Error("install chromium, or set CHROMIUM to its path");
+  const quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"];
+  const local = ["--no-proxy-server", `--host-resolver-rules=MAP ${ELSEWHERE} 127.0.0.1`];
+  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic", ...quiet, ...local] });
+}
+
+let launched = null;
+let borrowers = 0;
+let closer;
+
+/** A file's tests share one browser, which closes once no further test asks for it. */
+function borrowBrowser(t) {
+  clearTimeout(closer);
+  borrowers++;
+  launched ??= launch();
+  defer(t, () => {
+    if (--borrowers > 0) return;
+    closer = setTimeout(() => {
+      launched.then((browser) => browser.close()).catch(() => {}); // A failed launch has failed its test.
+      launched = null;
+    }, 500);
+  });
+  return launched;
+}
+
+/** Waits until `read` gives `expected`, a value or a pattern. A failure shows what it gave instead. */
+export async function eventually(read, expected) {
+  let actual;
+  const fits = () => (expected instanceof RegExp ? expected.test(actual) : isDeepStrictEqual(actual, expected));
+  await until("it fits", async () => {
+    actual = await read();
+    return fits();
+  }).catch((error) => assert.fail(`expected ${expected}, but saw ${JSON.stringify(actual)}: ${error.message}`));
+}
+
+class Tab {
+  constructor(page) {
+    this.page = page;
+  }
+
+  /** Matches by substring, as automation usually does, so a name inside another is caught. */
+  button(name) {
+    return this.page.getByRole("button", { name });
+  }
+
+  field(name) {
+    return this.page.getByLabel(name);
+  }
+
+  square(cell) {
+    return this.page.locator(`button[data-cell="${cell}"]`);
+  }
+
+  press(name) {
+    return this.button(name).click();
+  }
+
+  says(pattern) {
+    return eventually(() => this.page.getByRole("status").textContent(), pattern);
+  }
+
+  alerts(pattern) {
+    return eventually(() => this.page.locator("[role=alert]").textContent(), pattern);
+  }
+
+  sees(text) {
+    return this.page.getByText(text).filter({ visible: true }).waitFor();
+  }
+
+  /** The board as rows, such as "X.. .O. ...". */
+  async picture() {
+    const marks = await this.page.$$eval("[data-cell]", (squares) =>
+      squares.map((square) => square.dataset.mark || "."),
+    );
+    return marks.join("").match(/.../g).join(" ");
+  }
+
+  shows(picture) {
+    return eventually(() => this.picture(), picture);
+  }
+
+  /** The card of the player with `mark` comes to match `pattern`. */
+  seats(mark, pattern) {
+    return eventually(() => this.page.locator(`[data-seat=${mark}]`).innerText(), pattern);
+  }
+
+  /** Waits for its turn, clicks, and waits for the server's confirmation. */
+  async move(cell) {
+    const square = this.square(cell);
+    await square.and(this.page.locator(":not([aria-disabled])")).click();
+    await square.and(this.page.locator(":not([data-pending])")).waitFor();
+  }
+
+  async inviteLink() {
+    await this.says(/Waiting for a friend/);
+    return this.field("Invite link").inputValue();
+  }
+
+  get room() {
+    return new URL(this.page.url()).searchParams.get("room");
+  }
+
+  /** Another tab of the same browser, sharing its storage. */
+  sibling(url) {
+    return openTab(this.page.context(), url);
+  }
+}
+
+async function openTab(context, url) {
+  const page = await context.newPage();
+  await page.goto(url);
+  return new Tab(page);
+}
+
+/**
+ * A tab at `url`, in a browser context of its own. The test fails if the console shows anything but
+ * `tolerate`, which covers the Content-Security-Policy. `prepare(context)` runs first; the other
+ * options are Playwright's.
+ */
+export async function visit(t, url, { tolerate, prepare, ...options } = {}) {
+  const browser = await borrowBrowser(t);
+  const context = await browser.newContext({ viewport: { width: 900, height: 640 }, ...options });
+  context.setDefaultTimeout(PATIENCE_MS);
+  const complaints = [];
+  context.on("console", (message) => tolerate?.test(message.text()) || complaints.push(message.text()));
+  context.on("weberror", (error) => complaints.push(error.error().stack));
+  defer(t, async () => {
+    await context.close();
+    assert.deepEqual(complaints, [], "the console must stay clean");
+  });
+  await prepare?.(context);
+  return openTab(context, url);
+}
+
+/** For `prepare`: lets a test move the page's time with `page.clock`. */
+export const installClock = (context) => context.clock.install();
+
+/** Two separate browsers in one game: Ada invites, and Bo joins by the link. */
+export async function meet(t, url, { variant = "Recursive", ...options } = {}) {
+  const x = await visit(t, url, options);
+  await x.page.getByRole("radio", { name: variant }).check();
+  await x.field("Your name").fill("Ada");
+  await x.press("Play a friend");
+  const o = await visit(t, await x.inviteLink(), options);
+  await o.field("Your name").fill("Bo");
+  await o.press("Join game");
+  await Promise.all([x.says(/Your turn/), o.says(/X's turn/)]);
+  return { x, o };
+}
+
+/** Plays `cells`, each by the next of `tabs` in turn. */
+export async function takeTurns(tabs, cells) {
+  for (const [ply, cell] of cells.entries()) await tabs[ply % tabs.length].move(cell);
+}
