@@ -20,10 +20,10 @@ export function untilStatus(server, path, status) {
   return until(`${path} gives ${status}`, async () => (await http(server, path)).status === status);
 }
 
-/** The value of a metric that has no labels. */
-export async function metric(server, name) {
-  const { body } = await http(server, "/metrics");
-  return Number(new RegExp(`^${name} (.+)$`, "m").exec(body)[1]);
+/** The value of one `series`: a metric's name, with its labels if it has any. */
+export async function metric(server, series) {
+  const lines = (await http(server, "/metrics")).body.split("\n");
+  return Number(lines.find((line) => line.startsWith(`${series} `)).slice(series.length));
 }
 
 export function untilConnections(server, count) {

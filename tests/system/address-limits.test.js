@@ -72,6 +72,23 @@ describe("rates for one address", { concurrency: true }, () => {
     assertBetween(withCode(replies, "room_not_found").length, 100, 101 + 2 * secondsSince(started), "misses answered");
   });
 
+  test("guesses made at once that get past the limit together are all paid for", async (t) => {
+    const server = await startServer(t);
+    const guessers = await Promise.all(times(100, () => connect(t, server)));
+    await pipeline(
+      guessers[0],
+      times(99, () => UNKNOWN),
+    );
+    // Frozen, the server finds them all waiting, and looks them up before any has missed.
+    server.process.kill("SIGSTOP");
+    const guesses = guessers.map((guesser) => guesser.request(UNKNOWN));
+    server.process.kill("SIGCONT");
+    await Promise.all(guesses);
+    const refusal = await guessers[0].request(UNKNOWN);
+    assertError(refusal, "rate_limited");
+    assert.ok(refusal.retry_after_ms > 500, "the wait is for more than one miss");
+  });
+
   test("a guesser is refused real rooms too, so a refusal tells nothing", async (t) => {
     const server = await startServer(t);
     const { room } = await startGame(t, server);

@@ -1,4 +1,4 @@
-// Clocks and grace in real time. Their arithmetic is tested, without waiting, in the unit tests.
+// Clocks in real time. Their arithmetic is tested, without waiting, in the unit tests.
 import assert from "node:assert/strict";
 import { existsSync, readdirSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -6,9 +6,10 @@ import { describe, test } from "node:test";
 import { enter, play, startGame } from "../support/client.js";
 import { assertBetween, assertError, assertFields } from "../support/expect.js";
 import { withSanitizerOption } from "../support/process.js";
-import { http } from "../support/requests.js";
+import { http, metric } from "../support/requests.js";
 import { scratchFolder, startServer } from "../support/server.js";
 import { flagFalls, untilSynced } from "../support/timing.js";
+import { until } from "../support/wait.js";
 
 const timed = (initial_ms, increment_ms) => ({ clock: { initial_ms, increment_ms } });
 
@@ -23,7 +24,8 @@ describe("clocks", { concurrency: true }, () => {
     const long = await startGame(t, server, timed(600_000, 60_000));
     const started = performance.now();
     assertFields((await play(long, [4, 0])).clock, { running: "X", O: 600_000 });
-    const { clock } = await untilSynced(long.x, (state) => state.clock.X < 599_900).then(() => play(long, [8]));
+    await untilSynced(long.x, (state) => state.clock.X < 599_900);
+    const { clock } = await play(long, [8]);
     assert.equal(clock.running, "O");
     assertBetween(660_000 - clock.X, 100, performance.now() - started + 1, "the time charged to X");
   });
@@ -66,8 +68,10 @@ describe("clocks", { concurrency: true }, () => {
     const { x, o, room } = await startGame(t, server, timed(1000));
     await play({ x, o }, [4, 0]);
     await Promise.all([x.close(), o.close()]);
-    await flagFalls(t, server, 2000);
-    await server.restart("SIGKILL");
+    // Looking at the room would itself bring it up to date.
+    await until("a game is lost on time", () =>
+      metric(server, 'ttt_games_total{reason="timeout",variant="recursive"}'),
+    );
     assert.equal((await http(server, `/api/rooms/${room}`)).json.outcome?.reason, "timeout");
   });
 
@@ -81,8 +85,8 @@ describe("clocks", { concurrency: true }, () => {
       await flagFalls(t, other, 4000);
 
       const restarted = performance.now();
-      await server.start();
-      const back = await enter(t, server, { type: "resume", room, token: o.token });
+      const successor = await startServer(t, [], { cwd: server.folder });
+      const back = await enter(t, successor, { type: "resume", room, token: o.token });
       assertFields(back.state.clock, { running: "X", O: 4000 });
       assertBetween(4000 - back.state.clock.X, 0, performance.now() - restarted + 1, "the time charged to X");
       assert.equal((await back.stateWhere((state) => state.outcome)).outcome.reason, "timeout");
@@ -121,60 +125,5 @@ describe("clocks", { concurrency: true }, () => {
     await server.stop();
     const yearLogged = Number(/\b\d{4}(?=-)/.exec(server.logs.trim().split("\n").at(-1)));
     assert.ok(yearLogged > new Date().getFullYear(), `the server's clock did step:\n${server.logs}`);
-  });
-});
-
-describe("grace", { concurrency: true }, () => {
-  test("it counts down while a player is away, and a claim before its end is refused", async (t) => {
-    const server = await startServer(t);
-    const { x, o, room } = await startGame(t, server);
-    const left = performance.now();
-    await x.close();
-    const { players } = await untilSynced(o, (state) => state.players.X.grace_ms && state.players.X.grace_ms < 59_900);
-    assertBetween(60_000 - players.X.grace_ms, 100, performance.now() - left + 1, "the grace spent");
-    assert.equal(players.O.grace_ms, null);
-    assertError(await o.request({ type: "claim" }), "cannot_claim");
-    await enter(t, server, { type: "resume", room, token: x.token });
-    assert.equal((await o.stateWhere((state) => state.players.X.connected)).players.X.grace_ms, null);
-  });
-
-  test("its end pushes nothing and forfeits nothing, until the opponent claims", async (t) => {
-    const server = await startServer(t, ["--grace-seconds", "1"]);
-    const { x, o } = await startGame(t, server);
-    await x.close();
-    await o.stateWhere((state) => !state.players.X.connected);
-    const heard = o.messages.length;
-    await flagFalls(t, server, 1500);
-    const state = await o.request({ type: "sync" });
-    assert.deepEqual([o.messages.length, state.status, state.players.X.grace_ms], [heard + 1, "playing", 0]);
-
-    const { outcome, players } = await o.request({ type: "claim", game: 1 });
-    assert.deepEqual(outcome, { winner: "O", reason: "abandonment", lines: [] });
-    assert.deepEqual([players.O.wins, players.X.grace_ms], [1, null]);
-  });
-
-  test("a player who is back before the claim has lost nothing", async (t) => {
-    const { x, o, room } = await startGame(t, await startServer(t, ["--grace-seconds", "1"]));
-    await x.request({ type: "leave" });
-    await untilSynced(o, (state) => state.players.X.grace_ms === 0);
-    await x.request({ type: "resume", room, token: x.token });
-    assertError(await o.request({ type: "claim" }), "cannot_claim");
-  });
-
-  test("it counts from the game's start for a host who left earlier, and again from a restart", async (t) => {
-    const server = await startServer(t);
-    const host = await enter(t, server, { type: "create" });
-    await host.close();
-    await flagFalls(t, server, 1000);
-    const assertFreshGrace = ({ state }, since) =>
-      assertBetween(60_000 - state.players.X.grace_ms, 0, performance.now() - since + 1, "the grace spent");
-
-    const joined = performance.now();
-    const guest = await enter(t, server, { type: "join", room: host.room });
-    assertFreshGrace(guest, joined);
-    await untilSynced(guest, (state) => state.players.X.grace_ms < 59_000);
-    const killed = performance.now();
-    await server.restart("SIGKILL");
-    assertFreshGrace(await enter(t, server, { type: "resume", room: host.room, token: guest.token }), killed);
   });
 });

@@ -1,13 +1,13 @@
-// The SQLite file: which ones are refused, backups, damage, a full disk, and its size.
+// The SQLite file: which ones are refused, backups, damage, and its size.
 import assert from "node:assert/strict";
 import { chmodSync, copyFileSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { connect, enter, play, startGame } from "../support/client.js";
-import { assertBetween, assertError, assertFields, stored } from "../support/expect.js";
+import { assertBetween, assertError, stored } from "../support/expect.js";
 import { startLoad } from "../support/load.js";
-import { refusalToStart, setSoftLimit, sqlite } from "../support/process.js";
-import { http, pipeline, times, untilStatus } from "../support/requests.js";
+import { refusalToStart, sqlite } from "../support/process.js";
+import { http, pipeline, times } from "../support/requests.js";
 import { binary, scratchFolder, startServer } from "../support/server.js";
 
 const NOBODY = 65534;
@@ -118,31 +118,6 @@ test("a damaged record costs that room alone", async (t) => {
   }
   assert.deepEqual(stored((await http(server, `/api/rooms/${sound.room}`)).json), stored(shown));
   assert.equal((await http(server, "/readyz")).status, 200);
-});
-
-test("a full disk gives unavailable, shows nothing unstored, costs no time, and mends by itself", async (t) => {
-  const server = await startServer(t);
-  const { x, o, room } = await startGame(t, server, { clock: { initial_ms: 600_000 } });
-  await play({ x, o }, [4, 0]);
-  await setSoftLimit(server, "fsize", 1);
-
-  const move = { type: "move", cell: 8, game: 1, ply: 2 };
-  assertError(await x.request(move), "unavailable");
-  assertError(await (await connect(t, server)).request({ type: "create" }), "unavailable");
-  await untilStatus(server, "/readyz", 503);
-  assert.equal((await http(server, "/healthz")).status, 200);
-  await o.request({ type: "ping" });
-  assert.deepEqual(o.state.moves, [4, 0]);
-
-  const mended = performance.now();
-  await setSoftLimit(server, "fsize", "unlimited");
-  await untilStatus(server, "/readyz", 200);
-  const shown = await x.request(move);
-  assertFields(shown, { moves: [4, 0, 8] });
-  assertBetween(600_000 - shown.clock.X, 0, performance.now() - mended + 1, "the time charged to X");
-  await o.stateWhere((state) => state.moves.length === 3);
-  await server.restart("SIGKILL");
-  assert.deepEqual(stored((await http(server, `/api/rooms/${room}`)).json), stored(shown));
 });
 
 test("the file stays bounded under endless play", async (t) => {

@@ -113,9 +113,17 @@ describe("when Redis fails", { concurrency: true }, () => {
     const { redis, nodes } = await startCluster(t, 1);
     const { x } = await startGame(t, nodes[0]);
     assert.equal(await redis.cli("config", "set", "maxmemory", "1"), "OK");
-    assertError(await (await connect(t, nodes[0])).request({ type: "create" }), "unavailable");
+    assertError(await x.request({ type: "move", cell: 4 }), "unavailable");
     await redis.cli("config", "set", "maxmemory", "0");
     assert.deepEqual((await untilMoved(x, 4)).moves, [4]);
+  });
+
+  test("rooms still expire from a Redis that is out of memory, which is how it gets space again", async (t) => {
+    const { redis, nodes } = await startCluster(t, 1, ["--room-ttl-seconds", "2"]);
+    const host = await enter(t, nodes[0], { type: "create" });
+    await host.request({ type: "leave" });
+    await redis.cli("config", "set", "maxmemory", "1");
+    await until("the room's key is gone", async () => !(await redis.cli("keys", "*")).includes(host.room));
   });
 });
 

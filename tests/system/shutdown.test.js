@@ -1,12 +1,13 @@
 // SIGTERM and SIGINT.
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
-import { enter, play, startGame } from "../support/client.js";
+import { connect, enter, play, startGame } from "../support/client.js";
 import { startCluster } from "../support/cluster.js";
 import { assertBetween, stored } from "../support/expect.js";
 import { startLoad } from "../support/load.js";
 import { bareConnection, handshakeStatus, http, times } from "../support/requests.js";
 import { startServer } from "../support/server.js";
+import { untilSynced } from "../support/timing.js";
 
 async function assertStopsInTime(server, signal) {
   const started = performance.now();
@@ -43,6 +44,29 @@ describe("stopping", { concurrency: true, timeout: 60_000 }, () => {
     for (let heard = 0; heard < 1010; heard++) await script.next();
     await assertStopsInTime(server, "SIGTERM");
     assert.equal(await script.closed, 1001);
+  });
+
+  test("a flag does not fall while the server is stopping", async (t) => {
+    const server = await startServer(t);
+    (await connect(t, server)).socket.pause();
+    const games = await Promise.all(times(10, () => startGame(t, server, { clock: { initial_ms: 3000 } })));
+    // Flags that are due one after another, from just before the signal, while the stalled client holds the stop.
+    for (const game of games) {
+      game.earliestFlag = performance.now() + 2999;
+      await play(game, [4, 0]);
+      await untilSynced(game.x, (state) => state.clock.X < 2970);
+    }
+    await games[0].x.stateWhere((state) => state.outcome);
+    const closedAt = games[0].x.closed.then(() => performance.now());
+    await server.restart("SIGTERM");
+
+    const stopping = await closedAt;
+    const cutShort = games.filter(({ earliestFlag }) => earliestFlag > stopping);
+    const rooms = await Promise.all(cutShort.map(({ room }) => http(server, `/api/rooms/${room}`)));
+    assert.deepEqual(
+      rooms.map(({ json }) => json.status),
+      cutShort.map(() => "playing"),
+    );
   });
 
   test("stops under load lose nothing", async (t) => {
