@@ -77,7 +77,8 @@ export async function startRelay(t, server, { prefix = "/", tls = false } = {}) 
   await once(listener.listen(0, "127.0.0.1"), "listening");
   defer(t, () => {
     relay.cut();
-    listener.close().closeAllConnections();
+    listener.close();
+    listener.closeAllConnections();
   });
   relay.url = `${tls ? "https" : "http"}://127.0.0.1:${listener.address().port}${prefix}`;
   return relay;
