@@ -32,7 +32,6 @@ struct Job {
   Role role = Role::spectator;
   /// Whether the room has been loaded since this job arrived.
   bool saw_fresh_record = false;
-  int attempts = 0;
 };
 
 }  // namespace ttt

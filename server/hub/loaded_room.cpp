@@ -11,6 +11,7 @@ namespace ttt {
 namespace {
 
 constexpr Millis rest_after_failure{250};
+constexpr int races_before_claiming = 2;
 
 /// Some writes only keep a room alive, and are not worth a message.
 bool looks_different(const Room& before, const Room& after) {
@@ -63,11 +64,6 @@ void LoadedRoom::wake() {
   advance();
 }
 
-void LoadedRoom::reload() {
-  needs_load_ = true;
-  wake();
-}
-
 void LoadedRoom::on_news(Record record) {
   if (!held_news_ || held_news_->revision < record.revision) held_news_ = std::make_unique<Record>(std::move(record));
   advance();
@@ -82,6 +78,7 @@ void LoadedRoom::advance() {
   }
   if (in_flight_) return;
   busy_ = false;
+  lost_races_ = 0;
 
   const bool in_doubt = needs_load_ || !services_.store.is_ready();
   if (audience_.members().empty() && !(in_doubt && involved_)) return unload_(code_);
@@ -139,7 +136,7 @@ void LoadedRoom::serve(Job& job, const Context& context) {
   Decision decision = judge(job, context);
   auto* accepted = std::get_if<Accepted>(&decision);
   if (accepted != nullptr && accepted->next) {
-    if (++job.attempts > max_attempts) return finish_job(store_unavailable());
+    if (lost_races_ > max_attempts) return finish_job(store_unavailable());
     proposal_.role = accepted->role;
     return propose(std::move(accepted->next), &job);
   }
@@ -183,6 +180,7 @@ void LoadedRoom::propose(std::optional<Room> next, Job* job) {
     change.first.record.filing = filing_of(*next, services_.policy);
   }
   if (job != nullptr && job->companion) change.second = *job->companion;
+  change.claims_turn = lost_races_ >= races_before_claiming;
   proposal_.room = std::move(next);
   proposal_.for_job = job != nullptr;
   proposal_.records_emptying = job == nullptr && audience_.attendance().just_emptied;
@@ -203,6 +201,7 @@ void LoadedRoom::commit(Commit commit) {
 
 void LoadedRoom::on_commit(CommitResult result) {
   Job* job = proposal_.for_job ? &jobs_.front() : nullptr;
+  lost_races_ = result == CommitResult::conflict ? lost_races_ + 1 : 0;
   switch (result) {
     case CommitResult::committed:
       if (proposal_.records_emptying) audience_.emptying_recorded();

@@ -29,8 +29,8 @@ class LoadedRoom {
   void remove(Session& session, std::optional<Job> then = {});
   /// Looks for anything that time or the roster has made due.
   void wake();
-  /// The cached record may have missed news.
-  void reload();
+  /// The cached record may have missed news, so it is loaded again before its next use.
+  void distrust_cache() { needs_load_ = true; }
   void on_news(Record record);
 
  private:
@@ -84,6 +84,8 @@ class LoadedRoom {
 
   std::unique_ptr<Timer> timer_;
   Instant timer_set_for_ = Instant::max();
+  /// Commits in a row that another node got ahead of.
+  int lost_races_ = 0;
   bool needs_load_ = true;
   /// From the start of `advance` until its store call, if it makes one, has been dealt with.
   bool busy_ = false;

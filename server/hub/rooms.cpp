@@ -1,7 +1,5 @@
 #include "hub/rooms.hpp"
 
-#include <vector>
-
 namespace ttt {
 namespace {
 
@@ -40,24 +38,39 @@ void Rooms::unload(const std::string& code) {
   rooms_.erase(rooms_.find(code));
 }
 
-void Rooms::for_each_room(void (LoadedRoom::*action)()) {
-  // Acting on a room may load or unload rooms.
-  std::vector<std::string> codes;
-  codes.reserve(rooms_.size());
-  for (const auto& [code, room] : rooms_) codes.push_back(code);
-  for (const std::string& code : codes) {
-    if (const auto found = rooms_.find(code); found != rooms_.end()) (*found->second.*action)();
+void Rooms::on_recovery() {
+  for (const auto& [code, room] : rooms_) room->distrust_cache();
+  on_roster();
+}
+
+void Rooms::on_roster() {
+  unwoken_.clear();
+  for (const auto& [code, room] : rooms_) unwoken_.push_back(code);
+  wake_a_page();
+  if (lanes_unswept_ == 0 && !unwoken_.empty()) sweep_timer_->set(backlog_interval);
+}
+
+/// Each may write, and all at once would look to the store's other users like a new outage. The
+/// next page waits for a sweep, whose answers queue behind this page's calls.
+void Rooms::wake_a_page() {
+  for (std::size_t woken = 0; woken < sweep_page && !unwoken_.empty(); ++woken) {
+    const auto found = rooms_.find(unwoken_.back());
+    unwoken_.pop_back();
+    if (found != rooms_.end()) found->second->wake();
   }
 }
 
 void Rooms::sweep() {
+  if (stopped_) return;
+  wake_a_page();
   lanes_unswept_ = room_lanes.size();
   more_is_due_ = false;
   for (const Lane lane : room_lanes) {
     const Millis age = lane == Lane::deadline ? deadline_head_start : services_.policy.lifetime(lane == Lane::played);
     services_.store.due(lane, services_.store.now() - age, sweep_page, [this](const std::vector<std::string>& codes) {
+      if (stopped_) return;
       for (const std::string& code : codes) loaded(code).wake();
-      more_is_due_ = more_is_due_ || codes.size() == sweep_page;
+      more_is_due_ = more_is_due_ || codes.size() == sweep_page || !unwoken_.empty();
       if (--lanes_unswept_ == 0) sweep_timer_->set(more_is_due_ ? backlog_interval : sweep_interval);
     });
   }

@@ -3,6 +3,7 @@
 #include <memory>
 #include <string>
 #include <unordered_map>
+#include <vector>
 
 #include "hub/loaded_room.hpp"
 
@@ -18,16 +19,17 @@ class Rooms final : private Store::Listener {
   ~Rooms() override;
 
   void submit(const std::string& code, Job job) { loaded(code).submit(std::move(job)); }
+  void stop_sweeping() { stopped_ = true; }
   [[nodiscard]] std::size_t size() const { return rooms_.size(); }
 
  private:
   void on_record(const std::string& key, Record record) override;
-  void on_roster() override { for_each_room(&LoadedRoom::wake); }
-  void on_recovery() override { for_each_room(&LoadedRoom::reload); }
+  void on_roster() override;
+  void on_recovery() override;
 
   [[nodiscard]] LoadedRoom& loaded(const std::string& code);
   void unload(const std::string& code);
-  void for_each_room(void (LoadedRoom::*action)());
+  void wake_a_page();
   void sweep();
 
   const Services& services_;
@@ -35,6 +37,9 @@ class Rooms final : private Store::Listener {
   std::unique_ptr<Timer> sweep_timer_;
   std::size_t lanes_unswept_ = 0;
   bool more_is_due_ = false;
+  bool stopped_ = false;
+  /// Loaded rooms that have yet to hear of an outage or a change in the roster.
+  std::vector<std::string> unwoken_;
 };
 
 }  // namespace ttt

@@ -51,6 +51,9 @@ struct Write {
 struct Commit {
   Write first;
   std::optional<Write> second{};
+  /// It has lost several races. If it loses this one too, a shared store keeps it the next turn,
+  /// so that a node nearer to the store cannot shut it out.
+  bool claims_turn = false;
 };
 
 enum class CommitResult : std::uint8_t {
@@ -69,7 +72,7 @@ struct StoreError : std::runtime_error {
 };
 
 /// Durable compare-and-swap over small records, and the clock and roster that go with it.
-/// Every callback runs once, on the event loop, after its call has returned and within 3 s.
+/// Every callback runs once, on the event loop, after its call has returned. A failure is reported within 3 s.
 class Store {
  public:
   class Listener {

@@ -73,7 +73,7 @@ void Connection::send(std::span<const std::string_view> words, Callback done) {
   unsent_.append(command, static_cast<std::size_t>(size));
   redisFreeCommand(command);
 
-  pending_.push_back({std::move(done), loop_.now() + store_timeout});
+  pending_.push_back({std::move(done), loop_.now()});
   if (!std::exchange(watching_, true)) watchdog_->set(store_timeout);
   // Posted, so that all of this turn's commands share one write, and one sync in Redis.
   if (!std::exchange(writing_, true)) loop_.post([self = shared_from_this()] { self->write(); });
@@ -99,6 +99,7 @@ void Connection::read() {
 }
 
 void Connection::dispatch(std::size_t size) {
+  heard_at_ = loop_.now();
   redisReaderFeed(reader_.get(), input_.data(), size);
   while (!closed_) {
     void* parsed = nullptr;
@@ -121,7 +122,8 @@ void Connection::dispatch(std::size_t size) {
 void Connection::check_deadline() {
   watching_ = !pending_.empty();
   if (!watching_) return;
-  const auto left = std::chrono::ceil<Millis>(pending_.front().deadline - loop_.now());
+  // A Redis that is working through a backlog has not failed.
+  const auto left = std::chrono::ceil<Millis>(std::max(pending_.front().sent, heard_at_) + store_timeout - loop_.now());
   if (left <= Millis::zero()) return fail("no answer in " + std::to_string(store_timeout.count()) + " ms");
   watchdog_->set(left);
 }

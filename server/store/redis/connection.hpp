@@ -65,7 +65,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
  private:
   struct Pending {
     Callback done;
-    SteadyTime deadline;
+    SteadyTime sent;
   };
   struct FreeReader {
     void operator()(redisReader* reader) const;
@@ -83,7 +83,8 @@ class Connection : public std::enable_shared_from_this<Connection> {
   boost::asio::ip::tcp::socket socket_;
   std::unique_ptr<redisReader, FreeReader> reader_;
   std::unique_ptr<Timer> watchdog_;
-  /// Bounded by the deadline: nothing waits here for longer than the store's timeout.
+  SteadyTime heard_at_;
+  /// Each loaded room has a few commands outstanding at most, which bounds this.
   std::deque<Pending> pending_;
   std::string unsent_;
   std::string sending_;

@@ -55,7 +55,6 @@ void Link::close(std::function<void()> done) {
 void Link::connect() {
   commands_ = make_connection(false);
   if (address_.database != 0) commands_->send({"SELECT", std::to_string(address_.database)}, checked());
-  if (!ever_up_) warn_about_durability();
   // Scripts do not survive a restart. Loading them here also covers NOSCRIPT, which drops the link.
   for (std::size_t index = 0; index < script_bodies.size(); ++index) {
     const std::string source = std::string(scripts::prelude) + std::string(script_bodies[index]);
@@ -90,6 +89,7 @@ std::shared_ptr<Connection> Link::make_connection(bool for_news) {
 
 void Link::listen_for_news() {
   if (!commands_ || closing_) return;
+  if (!ever_up_) warn_about_durability();
   news_ = make_connection(true);
   // Nothing is published here. Its subscribers are the nodes that are connected.
   news_->send({"SUBSCRIBE", channel_prefix_}, checked([this](Reply reply) {

@@ -15,6 +15,8 @@ namespace {
 using redis::Reply;
 using redis::Script;
 
+constexpr Millis yield_pause{2};
+
 /// The header is text so that the scripts can read it.
 std::string frame(const Record& record) {
   return fmt::format("{} {} {} {}", record.revision, index_of(record.filing.lane),
@@ -67,9 +69,10 @@ class RedisStore final : public Store {
     if (!is_ready()) return loop_.post([done = std::move(done)] { done(CommitResult::unavailable); });
     const std::string node = std::to_string(roster().self);
     const std::string up_since = std::to_string(roster().up_since.time_since_epoch().count());
+    const std::string_view claims_turn = commit.claims_turn ? "1" : "0";
     const std::string first = frame(commit.first.record);
     const std::string second = commit.second ? frame(commit.second->record) : std::string();
-    std::vector<std::string_view> arguments{link_.channel_prefix(), node, up_since, max_rooms_,
+    std::vector<std::string_view> arguments{link_.channel_prefix(), node, up_since, max_rooms_, claims_turn,
                                             commit.first.key,       first};
     if (commit.second) arguments.insert(arguments.end(), {commit.second->key, second});
 
@@ -78,6 +81,7 @@ class RedisStore final : public Store {
       if (result == "committed") return done(CommitResult::committed);
       if (result == "conflict") return done(CommitResult::conflict);
       if (result == "full") return done(CommitResult::full);
+      if (result == "yield") return yield_turn(done);
       // Decided before an outage, or on a lapsed lease: catch up, and have it decided again.
       if (result == "fenced" && is_ready()) return link_.refresh([done] { done(CommitResult::conflict); });
       done(CommitResult::unavailable);
@@ -136,6 +140,12 @@ class RedisStore final : public Store {
     });
   }
 
+  /// Gives the other node a moment before this one tries again.
+  void yield_turn(CommitCallback done) {
+    if (yielding_.empty()) yield_timer_->set(yield_pause);
+    yielding_.push_back(std::move(done));
+  }
+
   void on_up() {
     for (const auto& [key, watch] : watched_) {
       if (watch.wanted) subscribe(key);
@@ -146,6 +156,10 @@ class RedisStore final : public Store {
   AsioLoop& loop_;
   std::string max_rooms_;
   std::unordered_map<std::string, Watch> watched_;
+  std::vector<CommitCallback> yielding_;
+  std::unique_ptr<Timer> yield_timer_ = loop_.make_timer([this] {
+    for (const auto& done : std::exchange(yielding_, {})) done(CommitResult::conflict);
+  });
   redis::Link link_;
 };
 

@@ -5,6 +5,7 @@
 // Redis runs each script as one atomic step, which is all the coordination that nodes have.
 // Under the prefix there are:
 //   r:KEY    a record: "revision lane at body"
+//   turn:KEY for a moment, the node that has lost several races for KEY and writes next
 //   lane:N   a sorted set of the keys filed in lane N, by time
 //   nodes    a sorted set of node ids, by the end of their lease
 //   cluster  a hash: beat (the last heartbeat), up_since, newest (the highest node id)
@@ -34,8 +35,8 @@ inline constexpr std::string_view prelude = R"lua(
 inline constexpr std::string_view beat = R"lua(
   local node, nodes = ARGV[2], prefix .. 'nodes'
   local up_since, newest = tonumber(cluster[2]) or 0, tonumber(cluster[3]) or 0
-  -- First, because Redis checks only a script's first write against maxmemory.
-  redis.call('HSET', prefix .. 'cluster', 'beat', whole(now))
+  -- Redis checks only a script's first write against maxmemory, and this one is always allowed.
+  redis.call('ZREM', nodes, '')
   -- If no node is connected then nobody was being served, however short the gap.
   if ARGV[4] == '1' and redis.call('PUBSUB', 'NUMSUB', ARGV[3])[2] == 0 then outage = true end
   if outage or ARGV[5] == '1' then
@@ -49,36 +50,63 @@ inline constexpr std::string_view beat = R"lua(
     node = whole(newest)
   end
   redis.call('ZADD', nodes, whole(now + lease), node)
-  redis.call('HSET', prefix .. 'cluster', 'up_since', whole(up_since), 'newest', whole(newest))
+  redis.call('HSET', prefix .. 'cluster', 'beat', whole(now), 'up_since', whole(up_since), 'newest', whole(newest))
   return {now, up_since, node, newest, rooms(), redis.call('ZRANGE', nodes, 0, -1)}
 )lua";
 
 /// Compares, writes, files and publishes.
-/// Takes: prefix, the channels' prefix, node, up_since, the limit on rooms, then a key and a record a write.
-/// Gives: committed, conflict, full, or fenced if the node decided on a roster that no longer holds.
+/// Takes: prefix, the channels' prefix, node, up_since, the limit on rooms, whether to claim the
+/// next turn on losing, then a key and a record a write.
+/// Gives: committed, conflict, full, yield (to a claimed turn), or fenced if the node decided on a
+/// roster that no longer holds.
 inline constexpr std::string_view commit = R"lua(
-  if outage or cluster[2] ~= ARGV[4] or not redis.call('ZSCORE', prefix .. 'nodes', ARGV[3]) then return 'fenced' end
+  local node = ARGV[3]
+  if outage or cluster[2] ~= ARGV[4] or not redis.call('ZSCORE', prefix .. 'nodes', node) then return 'fenced' end
   local function parse(record)
     local revision, lane, at, body = string.match(record or '', '^(%d+) (%d+) (%-?%d+) ()')
     if not revision then return {revision = 0, lane = '0'} end
     return {revision = tonumber(revision), lane = lane, at = at, exists = body <= #record}
   end
+
   local writes = {}
-  for index = 6, #ARGV, 2 do
-    local key, record = ARGV[index], ARGV[index + 1]
-    local old, new = parse(redis.call('GET', prefix .. 'r:' .. key)), parse(record)
-    if old.revision + 1 ~= new.revision then return 'conflict' end
+  for index = 7, #ARGV, 2 do
+    local key, record, turn = ARGV[index], ARGV[index + 1], prefix .. 'turn:' .. ARGV[index]
+    local stored, claimant = unpack(redis.call('MGET', prefix .. 'r:' .. key, turn))
+    local old, new = parse(stored), parse(record)
+    if old.revision + 1 ~= new.revision then
+      if ARGV[6] == '1' then redis.pcall('SET', turn, node, 'NX', 'PX', 100) end
+      return 'conflict'
+    end
+    if claimant and claimant ~= node then return 'yield' end
     if old.revision == 0 and new.exists and new.lane ~= '0' and rooms() >= tonumber(ARGV[5]) then return 'full' end
-    writes[#writes + 1] = {key, record, old, new}
+    writes[#writes + 1] = {key, record, old, new, claimant and turn}
   end
+
   for _, write in ipairs(writes) do
-    local key, record, old, new = unpack(write)
-    if new.exists then redis.call('SET', prefix .. 'r:' .. key, record) else redis.call('DEL', prefix .. 'r:' .. key) end
+    local key, record, old, new, claimed_turn = unpack(write)
+    local name = prefix .. 'r:' .. key
+    if new.exists then
+      local result = redis.pcall('SET', name, record)
+      if result.err then
+        if not string.find(result.err, 'OOM') then return result end
+        -- Out of memory: refuse new rooms, and let games go on. After a DEL, Redis stops checking.
+        if old.revision == 0 then return 'full' end
+        redis.call('DEL', name)
+        redis.call('SET', name, record)
+      end
+    else
+      redis.call('DEL', name)
+    end
     local lane = new.exists and new.lane or '0'
     if old.lane ~= '0' and old.lane ~= lane then redis.call('ZREM', prefix .. 'lane:' .. old.lane, key) end
-    if lane ~= '0' and (lane ~= old.lane or new.at ~= old.at) then redis.call('ZADD', prefix .. 'lane:' .. lane, new.at, key) end
+    if lane ~= '0' and (lane ~= old.lane or new.at ~= old.at) then
+      redis.call('ZADD', prefix .. 'lane:' .. lane, new.at, key)
+    end
+    if claimed_turn then redis.call('DEL', claimed_turn) end
     redis.call('PUBLISH', ARGV[2] .. key, record)
   end
+  -- Heartbeats can queue behind commits, and a busy Redis is not a frozen one.
+  if now - beat > silence / 3 then redis.call('HSET', prefix .. 'cluster', 'beat', whole(now)) end
   return 'committed'
 )lua";
 
