@@ -17,6 +17,7 @@ int main(int argc, char** argv) {
     }
     const auto& settings = std::get<ttt::Settings>(invocation);
     log_format = settings.log_format;
+    if (settings.fault) throw std::runtime_error(*settings.fault);
     ttt::start_logging(settings.log_level, log_format);
     settings.healthcheck ? ttt::check_health(settings.net) : ttt::serve(settings);
     ttt::stop_logging(log_format);

@@ -77,6 +77,7 @@ void serve(Settings settings) {
     exit_soon_whatever_happens();
     spdlog::info("stopping on {}: closing {} connections", signal == SIGINT ? "SIGINT" : "SIGTERM",
                  site.websockets.size());
+    hub.prepare_to_stop();
     listener.shut_down([&] { store.close([&] { loop.context().stop(); }); });
   });
 

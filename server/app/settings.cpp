@@ -115,9 +115,9 @@ void declare(CLI::App& app, const Setting& setting) {
 }
 
 /// An argument that is not understood may hold a password, so only a flag's name is repeated.
-[[noreturn]] void refuse_extra(Text argument) {
+std::string describe_extra(Text argument) {
   const Text shown = argument.substr(0, argument.find_first_of("=:"));
-  throw std::runtime_error(fmt::format("{:?} is not a flag of this program; see --help", shown));
+  return fmt::format("{:?} is not a flag of this program; see --help", shown);
 }
 
 }  // namespace
@@ -134,16 +134,16 @@ std::variant<Settings, Printout> read_settings(int argc, const char* const* argv
   } catch (const CLI::CallForVersion& version) {
     return Printout{std::string(version.what()) + "\n"};
   }
-  if (const auto extras = app.remaining(); !extras.empty()) refuse_extra(extras.front());
 
   Settings settings;
+  if (const auto extras = app.remaining(); !extras.empty()) settings.fault = describe_extra(extras.front());
   for (const Setting& setting : all_settings) {
     const std::string flag = std::string("--") + setting.name;
     const Given given = app.count(flag) > 0 ? Given{flag, app.get_option(flag)->results()} : from_environment(setting);
     try {
       for (const std::string& text : given.texts) setting.apply(settings, text);
     } catch (const values::BadValue& error) {
-      throw std::runtime_error(given.source + " " + error.what());
+      if (!settings.fault) settings.fault = given.source + " " + error.what();
     }
   }
   return settings;

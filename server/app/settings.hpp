@@ -29,6 +29,8 @@ struct Settings {
   LogLevel log_level = LogLevel::info;
   LogFormat log_format = LogFormat::text;
   bool healthcheck = false;
+  /// The first thing wrong, naming its flag or variable. The rest is still read, for the log format.
+  std::optional<std::string> fault;
 };
 
 /// The answer to --help or --version.
@@ -36,8 +38,7 @@ struct Printout {
   std::string text;
 };
 
-/// Reads flags, then variables for what they leave unset. Throws a std::runtime_error whose one
-/// line names the flag or variable at fault.
+/// Reads flags, then variables for what they leave unset.
 [[nodiscard]] std::variant<Settings, Printout> read_settings(int argc, const char* const* argv);
 
 }  // namespace ttt

@@ -17,20 +17,18 @@ std::optional<Error> check(const TokenBucket& bucket, const Limit& limit, Steady
   return Error{.code = ErrorCode::rate_limited, .message = limit.message, .retry_after = wait};
 }
 
-std::optional<Error> charge(TokenBucket& bucket, const Limit& limit, SteadyTime now) {
-  auto refusal = check(bucket, limit, now);
-  if (!refusal) bucket.take(limit.rate, now);
-  return refusal;
-}
-
 }  // namespace
 
 std::optional<Error> AddressLimits::charge_new_room(const Address& address) {
-  return enabled_ ? charge(touch(address).new_rooms, new_room_limit, loop_.now()) : std::nullopt;
+  if (!enabled_) return std::nullopt;
+  TokenBucket& bucket = touch(address).new_rooms;
+  auto refusal = check(bucket, new_room_limit, loop_.now());
+  if (!refusal) bucket.take(new_room_limit.rate, loop_.now());
+  return refusal;
 }
 
-std::optional<Error> AddressLimits::charge_miss(const Address& address) {
-  return enabled_ ? charge(touch(address).misses, miss_limit, loop_.now()) : std::nullopt;
+void AddressLimits::charge_miss(const Address& address) {
+  if (enabled_) touch(address).misses.take(miss_limit.rate, loop_.now());
 }
 
 std::optional<Error> AddressLimits::check_misses(const Address& address) const {

@@ -24,8 +24,8 @@ class AddressLimits {
   AddressLimits(const EventLoop& loop, bool enabled) : loop_(loop), enabled_(enabled) {}
 
   [[nodiscard]] std::optional<Error> charge_new_room(const Address& address);
-  /// For an unknown code or a bad token.
-  [[nodiscard]] std::optional<Error> charge_miss(const Address& address);
+  /// For an unknown code or a bad token. Guesses made at once are all paid for, by going into debt.
+  void charge_miss(const Address& address);
   /// Whether the address has missed too often to look up a room now.
   [[nodiscard]] std::optional<Error> check_misses(const Address& address) const;
 

@@ -150,7 +150,10 @@ void Hub::look_up(std::string_view typed_code, const Address& address, Job job) 
     const bool missed = error && (error->code == ErrorCode::room_not_found || error->code == ErrorCode::bad_token);
     if (!missed) return done(verdict);
     // While limited, a miss must not tell a wrong code from a wrong token.
-    done(limited ? *limited : limits_.charge_miss(address).value_or(*error));
+    if (limited) return done(*limited);
+    const Error refusal = limits_.check_misses(address).value_or(*error);
+    limits_.charge_miss(address);
+    done(refusal);
   };
   const auto code = read_room_code(typed_code);
   if (!code) return job.on_verdict(no_such_room());

@@ -27,6 +27,9 @@ class Hub {
   /// Gives the state that a spectator would get, without entering the room.
   void peek(std::string_view typed_code, const Address& address, PeekCallback done);
 
+  /// Players are about to be disconnected, and no flag may fall on them for that.
+  void prepare_to_stop() { rooms_.stop_sweeping(); }
+
   [[nodiscard]] bool is_ready() const { return services_.store.is_ready(); }
   [[nodiscard]] std::size_t loaded_rooms() const { return rooms_.size(); }
 

@@ -33,6 +33,14 @@ HttpResponse response_to(Refusal refusal) {
   return {503, "the server has as many connections as it may\n"};
 }
 
+/// A target may be a whole URL, as is sent to a proxy.
+std::string_view without_origin(std::string_view target) {
+  const auto scheme_end = target.find("://");
+  if (target.starts_with('/') || scheme_end == std::string_view::npos) return target;
+  const auto path = target.find('/', scheme_end + 3);
+  return path == std::string_view::npos ? "/" : target.substr(path);
+}
+
 class HttpConnection final : public Connection, public std::enable_shared_from_this<HttpConnection> {
  public:
   HttpConnection(Site& site, Socket socket, const IpAddress& peer)
@@ -85,6 +93,7 @@ class HttpConnection final : public Connection, public std::enable_shared_from_t
     if (!parser_->is_done() || request().count(http::field::transfer_encoding) > 0) {
       return respond_and_close({400, "a request may not have a body\n"});
     }
+    parser_->get().target(std::string(without_origin(request().target())));
     if (path_of(request().target()) == "/ws" && beast::websocket::is_upgrade(request())) return upgrade();
 
     site_.routes.get({request().target(), request()[http::field::if_none_match], client()},

@@ -17,6 +17,7 @@ using boost::system::error_code;
 constexpr std::size_t max_http_connections = 10'000;
 constexpr Millis accept_pause{50};
 constexpr Millis loitering{1'000};
+constexpr std::size_t evictions_at_once = 256;
 constexpr Millis warning_interval{60'000};
 constexpr Millis shutdown_check_interval{10};
 constexpr Millis shutdown_patience{1'500};
@@ -78,7 +79,9 @@ void Listener::on_accept_failure(error_code error) {
     next_warning_ = loop_.now() + warning_interval;
   }
   // Connections that only sit there must not keep players out.
-  if (!site_->http.empty() && loop_.now() - site_->http.front()->heard_at > loitering) site_->http.front()->dismiss();
+  for (std::size_t left = std::min(site_->http.size(), evictions_at_once); left > 0; --left) {
+    if (loop_.now() - site_->http.front()->heard_at > loitering) site_->http.front()->dismiss();
+  }
   timer_->set(accept_pause);
 }
 

@@ -53,7 +53,7 @@ Room caught_up(const Room& room, const Attendance& here, const Context& context)
     const bool was_connected = player.connected();
     player.presence = true_presence(player, seat, here, context);
     if (player.connected()) continue;
-    if (was_connected && !after_outage) player.away_since = context.now;
+    if (was_connected && !after_outage) next.active_at = player.away_since = context.now;
     if (player.wants_new_game) {
       player.wants_new_game = false;
       next.version = room.version + 1;

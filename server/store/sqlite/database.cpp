@@ -4,8 +4,6 @@
 
 #include <system_error>
 
-#include "store/store.hpp"
-
 namespace ttt::sqlite {
 namespace {
 
@@ -14,6 +12,7 @@ constexpr int busy_timeout_ms = 1'000;
 void check(sqlite3* database, int code) {
   if (code == SQLITE_OK) return;
   std::string message = sqlite3_errmsg(database);
+  if (code == SQLITE_CORRUPT) throw Corruption(message);
   const int system_error = sqlite3_system_errno(database);
   if (system_error != 0 && (code == SQLITE_IOERR || code == SQLITE_CANTOPEN)) {
     message += " (" + std::generic_category().message(system_error) + ")";

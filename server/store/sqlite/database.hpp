@@ -5,11 +5,18 @@
 #include <string>
 #include <string_view>
 
+#include "store/store.hpp"
+
 struct sqlite3;
 struct sqlite3_stmt;
 
 // A thin owner of SQLite's handles. Every failure is thrown as a StoreError.
 namespace ttt::sqlite {
+
+/// A page of the file is damaged. Other pages may still be read and written.
+struct Corruption : StoreError {
+  using StoreError::StoreError;
+};
 
 struct Blob {
   std::string_view bytes;

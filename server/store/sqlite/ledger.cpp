@@ -1,5 +1,9 @@
 #include "store/sqlite/ledger.hpp"
 
+#include <spdlog/spdlog.h>
+
+#include <utility>
+
 #include "store/admission.hpp"
 
 namespace ttt::sqlite {
@@ -37,10 +41,17 @@ Ledger::Ledger(const std::string& path, std::size_t max_rooms)
   fold_all();
 }
 
-Record Ledger::get(const std::string& key) {
-  const auto found = overlay_.find(key);
-  if (found == overlay_.end()) return stored(key);
-  return found->second.record.exists() ? found->second.record : Record{};
+std::optional<Record> Ledger::get(const std::string& key) {
+  if (const auto found = overlay_.find(key); found != overlay_.end()) {
+    return found->second.record.exists() ? found->second.record : Record{};
+  }
+  try {
+    return stored(key);
+  } catch (const Corruption& error) {
+    if (!std::exchange(corruption_logged_, true))
+      spdlog::error("room {} and those near it are lost: {}", key, error.what());
+    return std::nullopt;
+  }
 }
 
 Record Ledger::stored(const std::string& key) {

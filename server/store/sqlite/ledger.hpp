@@ -16,7 +16,8 @@ class Ledger {
  public:
   Ledger(const std::string& path, std::size_t max_rooms);
 
-  [[nodiscard]] Record get(const std::string& key);
+  /// Nothing, if the record lies on a damaged page.
+  [[nodiscard]] std::optional<Record> get(const std::string& key);
   [[nodiscard]] std::vector<std::string> due(Lane lane, Instant until, std::size_t limit);
   /// Takes effect for reads at once, and is durable after `sync`.
   [[nodiscard]] CommitResult apply(Commit commit);
@@ -55,6 +56,7 @@ class Ledger {
   std::size_t max_rooms_;
   std::size_t rooms_ = 0;
   bool in_transaction_ = false;
+  bool corruption_logged_ = false;
   /// The journal, mirrored: the latest record of each key in it, and its rows from oldest to newest.
   Overlay overlay_;
   std::deque<Overlay::value_type*> rows_;

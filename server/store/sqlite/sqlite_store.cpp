@@ -56,9 +56,10 @@ struct Batch {
   [[nodiscard]] bool empty() const { return commits.asked.empty() && loads.asked.empty() && sweeps.asked.empty(); }
 
   void run(sqlite::Ledger& ledger) {
-    for (Commit& commit : commits.asked) commits.answers.push_back(ledger.apply(std::move(commit)));
-    for (const std::string& key : loads.asked) loads.answers.emplace_back(ledger.get(key));
+    // Reads go first, because meeting a damaged page inside a transaction would fail all of it.
+    for (const std::string& key : loads.asked) loads.answers.push_back(ledger.get(key));
     for (const auto& [lane, until, limit] : sweeps.asked) sweeps.answers.push_back(ledger.due(lane, until, limit));
+    for (Commit& commit : commits.asked) commits.answers.push_back(ledger.apply(std::move(commit)));
     ledger.sync();
   }
 
