@@ -1,0 +1,5 @@
+foreach(name request record)
+  add_executable(fuzz_${name} ${name}.cpp)
+  target_link_libraries(fuzz_${name} PRIVATE ttt_hub nlohmann_json::nlohmann_json)
+  target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+endforeach()

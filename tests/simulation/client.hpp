@@ -1,0 +1,59 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "simulation/dice.hpp"
+#include "simulation/link.hpp"
+#include "simulation/referee.hpp"
+
+namespace ttt {
+
+/// An impatient player who pipelines requests, loses its connection, retries and resumes.
+class Client {
+ public:
+  Client(Dice& dice, Referee& referee, std::vector<std::string>& invites)
+      : dice_(dice), referee_(referee), invites_(invites) {}
+
+  /// Replaces the connection, and gives the old one, of which the server does not know yet.
+  std::shared_ptr<Link> reconnect(EventLoop& loop, Hub& hub);
+  /// Goes back to its seat if it has one and is not there.
+  bool return_to_seat();
+  void act();
+
+  [[nodiscard]] bool is_connected() const { return link && link->is_open(); }
+  [[nodiscard]] bool awaits_reply() const { return !asked_.empty(); }
+
+  std::shared_ptr<Link> link;
+  /// The latest that this connection was sent; null outside a room.
+  Json state;
+
+ private:
+  struct Asked {
+    Json request;
+    /// What anyone had been shown of the room when it was sent.
+    std::uint64_t shown = 0;
+  };
+
+  void send(Json request);
+  void find_a_room();
+  void play();
+  void hear(const Json& message);
+  void on_reply(const Json& reply);
+
+  Dice& dice_;
+  Referee& referee_;
+  std::vector<std::string>& invites_;
+  std::deque<Asked> asked_;
+  int last_id_ = 0;
+  std::string room_;
+  std::string token_;
+  /// False while a join's answer is unknown.
+  bool seat_confirmed_ = false;
+  bool just_joined_ = false;
+  std::uint64_t least_version_ = 0;
+};
+
+}  // namespace ttt

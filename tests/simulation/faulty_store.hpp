@@ -1,0 +1,74 @@
+#pragma once
+
+#include <memory>
+#include <set>
+#include <vector>
+
+#include "simulation/dice.hpp"
+#include "simulation/virtual_loop.hpp"
+#include "store/memory/record_table.hpp"
+
+namespace ttt {
+
+class FaultyStore;
+
+/// The database behind every node's FaultyStore.
+struct Engine {
+  void begin_outage();
+  void end_outage();
+  /// Each node hears of the roster in its own time.
+  void announce_roster();
+
+  VirtualLoop& loop;
+  Dice& dice;
+  /// False is one server with its own store, as on SQLite.
+  bool shared = true;
+  /// While set, calls are slow, fail, lose their answers and lose their news.
+  bool faulty = false;
+  std::function<void(const Write&)> on_write = [](const Write&) {};
+  RecordTable table{1'000};
+  Roster roster{.newest = 0, .up_since = loop.instant()};
+  bool down = false;
+  std::vector<FaultyStore*> nodes{};
+};
+
+/// One node's unreliable connection to the engine. Destroying it kills the node: what it had sent
+/// may still land, but it hears nothing more.
+class FaultyStore final : public Store {
+ public:
+  explicit FaultyStore(Engine& engine);
+  FaultyStore(const FaultyStore&) = delete;
+  FaultyStore& operator=(const FaultyStore&) = delete;
+  ~FaultyStore() override;
+
+  void load(const std::string& key, LoadCallback done) override;
+  void commit(Commit commit, CommitCallback done) override;
+  void due(Lane lane, Instant until, std::size_t limit, KeysCallback done) override;
+  void watch(const std::string& key) override { watched_.insert(key); }
+  void unwatch(const std::string& key) override { watched_.erase(key); }
+  void close(std::function<void()> done) override { later(std::move(done)); }
+
+  [[nodiscard]] bool is_shared() const override { return engine_.shared; }
+  [[nodiscard]] bool is_ready() const override { return ready_; }
+  [[nodiscard]] Instant now() const override { return engine_.loop.instant(); }
+  [[nodiscard]] const Roster& roster() const override { return roster_; }
+  [[nodiscard]] std::size_t room_count() const override { return engine_.table.room_count(); }
+
+ private:
+  friend Engine;
+
+  template <class Answer>
+  void call(std::function<Answer()> at_engine, const Answer& failure, std::function<void(Answer)> done);
+  void hear(const Write& write);
+  void read_roster();
+  /// After a delay, unless the node has died by then.
+  void later(std::function<void()> action);
+
+  Engine& engine_;
+  Roster roster_;
+  bool ready_;
+  std::set<std::string> watched_;
+  std::shared_ptr<bool> alive_ = std::make_shared<bool>();
+};
+
+}  // namespace ttt

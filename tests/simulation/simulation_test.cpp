@@ -1,0 +1,164 @@
+// Real hubs and rooms, in virtual time, over a store and clients that fail in every way we know.
+// SIMULATION_SEED=N replays one seed, and SIMULATION_SEEDS=N runs that many.
+#include <cstdlib>
+#include <list>
+
+#include "room/settle.hpp"
+#include "simulation/client.hpp"
+#include "simulation/node.hpp"
+#include "unit/catch.hpp"
+
+using namespace ttt;
+using namespace std::chrono_literals;
+
+namespace {
+
+class Simulation {
+ public:
+  explicit Simulation(unsigned seed) : dice_(seed), nodes_(seed % 3 + 1) {
+    engine_.shared = nodes_.size() > 1;
+    engine_.on_write = [this](const Write& write) { referee_.on_write(write); };
+    for (auto& node : nodes_) node = std::make_unique<Node>(engine_, policy_);
+    for (int count = 0; count < 8; ++count) clients_.emplace_back(dice_, referee_, invites_);
+  }
+
+  std::map<std::string, int> run() {
+    engine_.faulty = true;
+    for (int step = 0; step < 1'200; ++step) {
+      make_trouble();
+      Client& client = dice_.pick(clients_);
+      client.is_connected() && !dice_.one_in(60) ? client.act() : reconnect(client);
+      loop_.run_for(dice_.up_to(40ms));
+    }
+    calm_down();
+    check_convergence();
+    check_deadlines_fire();
+    check_nothing_is_left();
+    return referee_.tally;
+  }
+
+ private:
+  void make_trouble() {
+    if (dice_.one_in(400)) kill_and_replace(dice_.pick(nodes_));
+    if (dice_.one_in(engine_.down ? 100 : 700)) engine_.down ? engine_.end_outage() : engine_.begin_outage();
+    // The server learns of a dead connection late, perhaps after its client is back.
+    if (!half_open_.empty() && dice_.one_in(30)) half_open_.pop_front();
+  }
+
+  void kill_and_replace(std::unique_ptr<Node>& node) {
+    const auto sever = [&](const std::shared_ptr<Link>& link) {
+      if (link && link->leads_to(node->hub)) link->sever();
+    };
+    std::ranges::for_each(half_open_, sever);
+    std::ranges::for_each(clients_, sever, &Client::link);
+    node.reset();
+    loop_.run_for(dice_.up_to(2s) + 1ms);
+    node = std::make_unique<Node>(engine_, policy_);
+    ++referee_.tally["kills"];
+  }
+
+  void reconnect(Client& client) {
+    auto old = client.reconnect(loop_, dice_.pick(nodes_)->hub);
+    if (dice_.one_in(2)) half_open_.push_back(std::move(old));
+  }
+
+  void calm_down() {
+    engine_.faulty = false;
+    if (engine_.down) engine_.end_outage();
+    half_open_.clear();
+    loop_.run_for(3s);
+    for (Client& client : clients_) {
+      if (!client.is_connected()) client.reconnect(loop_, dice_.pick(nodes_)->hub);
+      insist(!client.awaits_reply(), "every request is answered");
+      client.return_to_seat();
+    }
+    loop_.run_for(6s);  // Longer than a dead node's lease.
+  }
+
+  [[nodiscard]] bool is_attended(const std::string& code, Mark mark) const {
+    return std::ranges::any_of(clients_, [&](const Client& client) {
+      const Json& state = client.state;
+      return !state.is_null() && state["room"] == code && (state["you"] == name_of(mark) || state["you"] == "both");
+    });
+  }
+
+  void check_convergence() {
+    loop_.run_for(10ms);
+    for (const Client& client : clients_) {
+      const Room* room = client.state.is_null() ? nullptr : referee_.stored(client.state["room"]);
+      if (room == nullptr) continue;
+      // News of a flag that has just fallen may still be on its way.
+      if (room->active_at + 5ms > loop_.instant()) continue;
+      insist(client.state["version"] == room->version, "all clients converge");
+      for (const Mark mark : both_marks) {
+        const Json& shown = client.state["players"][name_of(mark)];
+        const bool is_person = !shown.is_null() && shown["bot"].is_null();
+        insist(!is_person || shown["connected"] == is_attended(client.state["room"], mark), "presence is shown truly");
+      }
+      ++referee_.tally["converged"];
+    }
+    int seekers = 0;
+    for (const auto& [code, room] : referee_.rooms()) {
+      if (room.kind == RoomKind::match && !room.guest && is_attended(code, room.host_mark)) ++seekers;
+    }
+    insist(seekers <= 1, "two seekers never wait at once");
+  }
+
+  void check_deadlines_fire() {
+    for (int step = 0; step < 700; ++step) {
+      loop_.run_for(100ms);
+      for (const auto& [code, room] : referee_.rooms()) {
+        const bool attended = is_attended(code, Mark::x) || is_attended(code, Mark::o);
+        const auto deadline = deadline_of(room);
+        insist(!deadline || loop_.instant() < *deadline + (attended ? 100ms : 1'500ms), "every deadline fires in time");
+      }
+    }
+  }
+
+  void check_nothing_is_left() {
+    for (const Client& client : clients_) {
+      const bool is_seated = !client.state.is_null() && client.state["you"] != "spectator";
+      insist(!is_seated || referee_.stored(client.state["room"]) != nullptr, "a room with someone in it never expires");
+    }
+    clients_.clear();
+    loop_.run_for(2 * policy_.ttl + 5s);
+    insist(engine_.table.room_count() == 0, "every empty room expires");
+    for (const auto& node : nodes_) insist(node->hub.loaded_rooms() == 0, "empty rooms leave memory");
+  }
+
+  VirtualLoop loop_;
+  Dice dice_;
+  RoomPolicy policy_{.grace = 2s, .ttl = 20s};
+  Engine engine_{loop_, dice_};
+  Referee referee_{engine_, policy_};
+  std::vector<std::unique_ptr<Node>> nodes_;
+  std::vector<std::string> invites_;
+  std::deque<Client> clients_;
+  std::list<std::shared_ptr<Link>> half_open_;
+};
+
+std::optional<unsigned> setting(const char* variable) {
+  const char* value = std::getenv(variable);  // NOLINT(concurrency-mt-unsafe)
+  return value != nullptr ? std::optional(static_cast<unsigned>(std::stoul(value))) : std::nullopt;
+}
+
+}  // namespace
+
+TEST_CASE("the promises hold through a storm of faults") {
+  if (const auto seed = setting("SIMULATION_SEED")) {
+    CHECK_NOTHROW(Simulation(*seed).run());
+    return;
+  }
+  std::map<std::string, int> tally;
+  for (unsigned seed = 0; seed < setting("SIMULATION_SEEDS").value_or(300); ++seed) {
+    INFO("replay it with SIMULATION_SEED=" << seed);
+    std::map<std::string, int> seen;
+    REQUIRE_NOTHROW(seen = Simulation(seed).run());
+    for (const auto& [event, count] : seen) tally[event] += count;
+  }
+  for (const char* event : {"moves", "bot moves", "pairings", "line", "timeout", "abandonment", "kills", "unavailable",
+                            "stale", "room_full", "converged"}) {
+    CAPTURE(event);
+    CHECK(tally[event] > 0);
+  }
+}

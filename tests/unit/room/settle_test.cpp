@@ -1,0 +1,109 @@
+#include "unit/catch.hpp"
+#include "unit/room/table.hpp"
+
+using namespace ttt;
+
+TEST_CASE("the flag falls on the dot and once") {
+  auto table = Table::with_two_players({.time_control = TimeControl{5s}});
+  table.play({0, 1});
+  CHECK(next_upkeep(table.room, table.policy) == table.now + 5s);
+  table.wait(5s - 1ms);
+  CHECK(table.room.status() == Status::playing);
+  table.wait(1ms);
+  CHECK(table.room.game.outcome() == Outcome{Mark::o, Reason::timeout});
+  CHECK(table.room.clock->left(Mark::x, table.now) == 0ms);
+  table.wait(1h);
+  CHECK(table.room.guest->wins == 1);
+}
+
+TEST_CASE("an outage gives back the turn's time and restarts the grace") {
+  auto table = Table::with_two_players({.time_control = TimeControl{10s}});
+  table.play({0, 1});
+  table.disconnect(Seat::guest);
+  table.wait(8s);
+  // The second is a system clock that was set back while the server was down.
+  table.restart_after(GENERATE(Millis(1h), Millis(-1h)));
+  table.wait(1s);
+  CHECK(table.room.clock->left(Mark::x, table.now) == 9s);
+  CHECK(table.room.grace_left(Seat::host, 60s, table.now) == 59s);
+  CHECK(table.room.grace_left(Seat::guest, 60s, table.now) == 59s);
+}
+
+TEST_CASE("a bot moves as a change of its own and swaps marks at once") {
+  Table table({.kind = RoomKind::bot, .bot = Bot{Level::perfect}});
+  table.play({0});
+  CHECK(deadline_of(table.room) == table.now);
+  const auto version = table.room.version;
+  table.wait();
+  CHECK(table.room.version == version + 1);
+  CHECK(table.room.game.moves().size() == 2);
+  table.ask(Role::host, Play{NewGame{}});
+  table.wait();
+  CHECK(picture(table.room.game) == "... .X. ...");
+}
+
+TEST_CASE("a server killed on the bot's turn makes that move when the room is next loaded") {
+  Table table({.kind = RoomKind::bot, .bot = Bot{Level::easy, 7}});
+  table.play({0});
+  Table undisturbed = table;
+  undisturbed.wait();
+  table.restart_after(1h);
+  table.wait();
+  CHECK(table.room.game.moves().size() == 2);
+  CHECK(table.room.game == undisturbed.room.game);
+}
+
+TEST_CASE("a node removes only itself and the dead from a seat") {
+  auto table = Table::with_two_players();
+  table.roster = {.self = 1, .alive = {1, 2}, .newest = 2, .up_since = table.roster.up_since};
+  const NodeId elsewhere = GENERATE(NodeId{2}, NodeId{3});  // The roster has not heard of 3 yet.
+  table.room.guest->presence.add(elsewhere);
+  const auto version = table.room.version;
+  table.disconnect(Seat::guest);
+  CHECK(table.room.guest->connected());
+
+  table.roster.alive = {1};
+  table.roster.newest = 3;
+  table.wait(5s);
+  CHECK(table.room.grace_left(Seat::guest, 60s, table.now) == 60s);
+  CHECK(table.room.version == version);
+}
+
+TEST_CASE("a node that was taken for dead lists its players again") {
+  auto table = Table::with_two_players();
+  table.room.guest->presence = {};
+  table.wait();
+  CHECK(table.room.guest->connected());
+}
+
+TEST_CASE("a seeker's room goes with the seeker") {
+  Table table({.kind = RoomKind::match});
+  SECTION("on leaving") { CHECK(!table.disconnect(Seat::host)); }
+  SECTION("on a restart") {
+    table.restart_after(1s);
+    CHECK(!table.wait());
+  }
+}
+
+TEST_CASE("a room expires a lifetime after its last visitor and within a day if never played") {
+  auto table = Table::with_two_players();
+  const bool played = GENERATE(false, true);
+  if (played) table.play({0});
+  table.disconnect(Seat::guest);
+  table.here = {.anyone = true};  // Only a spectator is left.
+  CHECK(table.wait(std::chrono::days(30)));
+  table.wait(1h);
+  table.here = {.just_emptied = true};
+  table.wait();
+  CHECK(table.wait(std::chrono::days(played ? 7 : 1) - 1ms));
+  CHECK(!table.wait(1ms));
+}
+
+TEST_CASE("a room with someone in it is renewed before other nodes could expire it") {
+  Table table;
+  const Instant renewal = next_upkeep(table.room, table.policy);
+  CHECK(renewal == table.now + 12h);
+  table.wait(12h);
+  CHECK(table.room.active_at == renewal);
+  CHECK(table.room.version == 1);
+}

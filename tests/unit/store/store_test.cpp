@@ -1,0 +1,161 @@
+// One suite for every implementation of Store, then what only a shared store does.
+#include "store/memory/memory_store.hpp"
+#include "store/redis/remote_clock.hpp"
+#include "store/sqlite/sqlite_store.hpp"
+#include "unit/catch.hpp"
+#include "unit/store/fixtures.hpp"
+#include "unit/store/redis_server.hpp"
+
+using namespace ttt;
+using namespace std::literals;
+using Keys = std::vector<std::string>;
+
+namespace {
+
+constexpr std::size_t max_rooms = 4;
+
+struct Memory : BlockingStore {
+  Memory() { store = open_memory_store(loop, max_rooms); }
+};
+
+struct Sqlite : ScratchFolder, BlockingStore {
+  Sqlite() { store = open_sqlite_store(loop, *this / "rooms.db", max_rooms); }
+};
+
+struct Redis : RedisServer, BlockingStore {
+  Redis() { store = open_redis_store(loop, address, max_rooms); }
+};
+
+struct News final : Store::Listener {
+  void on_record(const std::string& key, Record record) override { writes.push_back({key, std::move(record)}); }
+  void on_roster() override {}
+  void on_recovery() override {}
+
+  std::vector<Write> writes;
+};
+
+}  // namespace
+
+TEMPLATE_TEST_CASE("a store gives back exactly what was committed", "", Memory, Sqlite, Redis) {
+  TestType db;
+  CHECK(db.load("a") == Record{});
+  const Write write = room_write("a", 1, "1 2 3 \0\xFF\r\n"s, Lane::deadline, 1'234);
+  CHECK(db.commit(write) == CommitResult::committed);
+  CHECK(db.load("a") == write.record);
+  CHECK(db.load("b") == Record{});
+}
+
+TEMPLATE_TEST_CASE("a commit succeeds only over the revision before it", "", Memory, Sqlite, Redis) {
+  TestType db;
+  CHECK(db.commit(room_write("a", 2, "too soon")) == CommitResult::conflict);
+  CHECK(db.commit(room_write("a", 1, "first")) == CommitResult::committed);
+  CHECK(db.commit(room_write("a", 1, "again")) == CommitResult::conflict);
+  CHECK(db.commit(room_write("a", 3, "skipped")) == CommitResult::conflict);
+  CHECK(db.commit_all({room_write("a", 2, "winner"), room_write("a", 2, "loser")}) == 1);
+  CHECK(db.load("a").body == "winner");
+}
+
+TEMPLATE_TEST_CASE("two writes are made together or not at all", "", Memory, Sqlite, Redis) {
+  TestType db;
+  CHECK(db.commit(room_write("a", 1, "room"), room_write("queue", 2, "a", Lane::none)) == CommitResult::conflict);
+  CHECK(!db.load("a").exists());
+  CHECK(db.commit(room_write("a", 1, "room"), room_write("queue", 1, "a", Lane::none)) == CommitResult::committed);
+  CHECK(db.load("queue").body == "a");
+}
+
+TEMPLATE_TEST_CASE("a deleted record is gone and cannot be written over", "", Memory, Sqlite, Redis) {
+  TestType db;
+  db.commit(room_write("a", 1, "room"));
+  CHECK(db.commit({"a", {.revision = 2}}) == CommitResult::committed);
+  CHECK(db.load("a") == Record{});
+  CHECK(db.due(Lane::played, 100).empty());
+  CHECK(db.commit(room_write("a", 2, "late")) == CommitResult::conflict);
+  CHECK(db.commit(room_write("a", 3, "late")) == CommitResult::conflict);
+  CHECK(db.commit(room_write("a", 1, "new")) == CommitResult::committed);
+}
+
+TEMPLATE_TEST_CASE("the limit stops new rooms and nothing else", "", Memory, Sqlite, Redis) {
+  TestType db;
+  for (const char* key : {"a", "b", "c", "d"})
+    REQUIRE(db.commit(room_write(key, 1, "room")) == CommitResult::committed);
+  CHECK(db.commit(room_write("e", 1, "room")) == CommitResult::full);
+  CHECK(db.commit(room_write("a", 2, "moved", Lane::deadline)) == CommitResult::committed);
+  CHECK(db.commit(room_write("queue", 1, "-", Lane::none)) == CommitResult::committed);
+  db.commit({"b", {.revision = 2}});
+  db.run_until([&] { return db.store->room_count() == max_rooms - 1; });
+  CHECK(db.commit(room_write("e", 1, "room")) == CommitResult::committed);
+}
+
+TEMPLATE_TEST_CASE("a record is due only where and when it was last filed", "", Memory, Sqlite, Redis) {
+  TestType db;
+  db.commit_all({room_write("a", 1, "room", Lane::deadline, 10), room_write("b", 1, "room", Lane::deadline, 20),
+                 room_write("c", 1, "room", Lane::deadline, 21), room_write("d", 1, "room", Lane::played, 5)});
+  CHECK(db.due(Lane::deadline, 20) == Keys{"a", "b"});
+  CHECK(db.due(Lane::deadline, 30, 2).size() == 2);
+  db.commit(room_write("a", 2, "room", Lane::played, 10));
+  db.commit(room_write("b", 2, "room", Lane::deadline, 99));
+  CHECK(db.due(Lane::deadline, 30) == Keys{"c"});
+  CHECK(db.due(Lane::played, 30) == Keys{"a", "d"});
+  CHECK(db.due(Lane::unplayed, 30).empty());
+}
+
+TEMPLATE_TEST_CASE("a store is ready and on its own roster until it is closed", "", Memory, Sqlite, Redis) {
+  TestType db;
+  const Roster& roster = db.store->roster();
+  CHECK(db.store->is_ready());
+  CHECK(!roster.is_dead(roster.self));
+  CHECK(roster.is_dead(roster.self - 1));
+  CHECK(db.store->now() >= roster.up_since);
+
+  std::optional<CommitResult> last;
+  db.store->commit({room_write("a", 1, "room")}, [&](CommitResult result) { last = result; });
+  db.close();
+  CHECK(last == CommitResult::committed);
+}
+
+TEST_CASE("Redis tells a node of others' writes to the keys that it watches") {
+  News news;
+  Redis db;
+  auto other = open_redis_store(db.loop, db.address, max_rooms);
+  other->set_listener(&news);
+  other->watch("a");
+  CHECK(db.await<std::optional<Record>>([&](auto done) { other->load("a", done); }) == Record{});
+
+  db.commit(room_write("b", 1, "unwatched"));
+  db.commit(room_write("a", 1, "watched"));
+  db.commit({"a", {.revision = 2}});
+  db.run_until([&] { return news.writes.size() == 2; });
+  CHECK(news.writes[0].key == "a");
+  CHECK(news.writes[0].record == room_write("a", 1, "watched").record);
+  CHECK(news.writes[1].record == Record{.revision = 2});
+}
+
+TEST_CASE("a node that joins or leaves Redis changes the roster and is no outage") {
+  Redis db;
+  const Instant up_since = db.store->roster().up_since;
+  auto other = open_redis_store(db.loop, db.address, max_rooms);
+  const NodeId newcomer = other->roster().self;
+  CHECK(!db.store->roster().is_dead(newcomer));
+  db.await<bool>([&](auto done) { other->close([done] { done(true); }); });
+  db.run_until([&] { return db.store->roster().is_dead(newcomer); });
+  CHECK(db.store->roster().up_since == up_since);
+}
+
+TEST_CASE("Redis's clock is followed through slow answers and drift but not through a step") {
+  const SteadyTime local(100s);
+  const Instant remote(5'000s);
+  redis::RemoteClock clock;
+  clock.reset(remote, local - 900ms, local);
+  CHECK(clock.at(local + 1s) == remote + 1s);
+
+  // A quick answer shows that the first reading had been 800 ms on its way.
+  CHECK(clock.follow(remote + 1'800ms, local + 1s, local + 1s));
+  CHECK(clock.follow(remote + 2'800ms, local + 2s, local + 3'900ms));
+  CHECK(clock.at(local + 4s) == remote + 4'800ms);
+  CHECK(clock.follow(remote + 5'798ms, local + 5s, local + 5s));
+  CHECK(clock.at(local + 5s) == remote + 5'798ms);
+
+  CHECK(!clock.follow(remote + 7'300ms, local + 6s, local + 6s));
+  CHECK(!clock.follow(remote + 6'300ms, local + 6s, local + 6s));
+  CHECK(clock.at(local + 6s) == remote + 6'798ms);
+}
