@@ -120,6 +120,26 @@ test("a damaged record costs that room alone", async (t) => {
   assert.equal((await http(server, "/readyz")).status, 200);
 });
 
+test("a damaged page costs only the rooms that were on it", async (t) => {
+  const server = await startServer(t, ["--no-rate-limits"]);
+  const requests = times(200, () => [{ type: "create" }, { type: "leave" }]).flat();
+  const rooms = (await pipeline(await connect(t, server), requests)).flatMap(({ room }) => room ?? []);
+  await server.stop();
+  const file = fileIn(server.folder);
+  const leaves = "SELECT pgoffset, pgsize, ncell FROM dbstat WHERE name = 'records' AND pagetype = 'leaf'";
+  const [offset, size, lost] = (await sqlite(file, `${leaves} LIMIT 1`)).split("|").map(Number);
+  writeFileSync(file, readFileSync(file).fill(0xff, offset, offset + size));
+  await server.start();
+
+  const statuses = [];
+  for (const room of rooms) statuses.push((await http(server, `/api/rooms/${room}`)).status);
+  const unreadable = statuses.filter((status) => status !== 200);
+  assert.deepEqual(new Set(unreadable), new Set([503]));
+  // SQLite's search for the next key after the page also passes through it.
+  assertBetween(unreadable.length, lost, lost + 1, "rooms lost");
+  assert.equal((await http(server, "/readyz")).status, 200);
+});
+
 test("the file stays bounded under endless play", async (t) => {
   const server = await startServer(t, ["--no-rate-limits"]);
   const players = await Promise.all(times(100, () => enter(t, server, { type: "create", opponent: "self" })));

@@ -104,6 +104,11 @@ test("no path reaches a file on the disk", async (t) => {
   }
 });
 
+test("a target may be a whole URL", async (t) => {
+  const server = await startServer(t);
+  assert.equal((await http(server, `${server.url}/api/analysis?moves=4`)).json.positions.length, 2);
+});
+
 test("a plain request for /ws is refused, and an upgrade of any other path is not one", async (t) => {
   const server = await startServer(t);
   assert.ok([400, 426].includes((await http(server, "/ws")).status));

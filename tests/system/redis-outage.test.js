@@ -109,13 +109,15 @@ describe("when Redis fails", { concurrency: true }, () => {
     assert.deepEqual((await untilMoved(x, 4)).moves, [4]);
   });
 
-  test("a Redis that is out of memory gives unavailable, until it has space again", async (t) => {
+  test("a Redis that is out of memory takes no new room until it has space, and games go on", async (t) => {
     const { redis, nodes } = await startCluster(t, 1);
-    const { x } = await startGame(t, nodes[0]);
+    const game = await startGame(t, nodes[0]);
+    const host = await connect(t, nodes[0]);
     assert.equal(await redis.cli("config", "set", "maxmemory", "1"), "OK");
-    assertError(await x.request({ type: "move", cell: 4 }), "unavailable");
+    for (const type of ["create", "match"]) assertError(await host.request({ type }), "server_full");
+    assert.equal((await play(game, [0, 3, 1, 4, 2])).status, "finished");
     await redis.cli("config", "set", "maxmemory", "0");
-    assert.deepEqual((await untilMoved(x, 4)).moves, [4]);
+    assert.equal((await host.request({ type: "create" })).type, "joined");
   });
 
   test("rooms still expire from a Redis that is out of memory, which is how it gets space again", async (t) => {
