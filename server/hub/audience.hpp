@@ -35,36 +35,63 @@ class Audience {
   void add(Session& session, LoadedRoom& room, Role role) {
     session.room = &room;
     session.role = role;
-    session.place = members_.size();
-    members_.push_back(&session);
+    session.place = group_of(session).size();
+    group_of(session).push_back(&session);
     count(role, +1);
     just_emptied_ = false;
   }
 
   void remove(Session& session) {
-    members_[session.place] = members_.back();
-    members_[session.place]->place = session.place;
-    members_.pop_back();
+    auto& group = group_of(session);
+    if (session.role == Role::spectator && session.place < spectators_behind_) {
+      swap_places(session, *group[--spectators_behind_]);
+    }
+    swap_places(session, *group.back());
+    group.pop_back();
     session.room = nullptr;
     count(session.role, -1);
-    just_emptied_ = members_.empty();
+    just_emptied_ = empty();
   }
 
-  [[nodiscard]] Attendance attendance() const {
-    return {{seated_[0] > 0, seated_[1] > 0}, !members_.empty(), just_emptied_};
+  /// Sends `state` to the players, but for one who has had it as a reply. Spectators are now behind.
+  void announce(const StateMessage& state, const Session* except) {
+    for (Session* player : players_) {
+      if (player != except) state.send_to(*player, {});
+    }
+    spectators_behind_ = spectators_.size();
   }
+
+  void update_spectators(const StateMessage& state, std::size_t most) {
+    for (; most > 0 && has_spectators_behind(); --most) state.send_to(*spectators_[--spectators_behind_], {});
+  }
+
+  [[nodiscard]] bool has_spectators_behind() const { return spectators_behind_ > 0; }
+  [[nodiscard]] bool empty() const { return players_.empty() && spectators_.empty(); }
+  [[nodiscard]] const std::vector<Session*>& players() const { return players_; }
+
+  [[nodiscard]] Attendance attendance() const { return {{seated_[0] > 0, seated_[1] > 0}, !empty(), just_emptied_}; }
 
   /// The store now knows when the room emptied.
   void emptying_recorded() { just_emptied_ = false; }
 
-  [[nodiscard]] const std::vector<Session*>& members() const { return members_; }
-
  private:
+  std::vector<Session*>& group_of(const Session& session) {
+    return session.role == Role::spectator ? spectators_ : players_;
+  }
+
+  void swap_places(Session& one, Session& another) {
+    std::swap(group_of(one)[one.place], group_of(another)[another.place]);
+    std::swap(one.place, another.place);
+  }
+
   void count(Role role, int change) {
     for (const Seat seat : both_seats) seated_[index_of(seat)] += holds(role, seat) ? change : 0;
   }
 
-  std::vector<Session*> members_;
+  std::vector<Session*> players_;
+  std::vector<Session*> spectators_;
+  /// The first so many spectators have not been sent the latest state.
+  std::size_t spectators_behind_ = 0;
   std::array<int, 2> seated_{};
   bool just_emptied_ = false;
 };

@@ -11,6 +11,7 @@ namespace ttt {
 namespace {
 
 constexpr Millis rest_after_failure{250};
+constexpr std::size_t spectators_at_once = 32;
 constexpr int races_before_claiming = 2;
 
 /// Some writes only keep a room alive, and are not worth a message.
@@ -70,22 +71,22 @@ void LoadedRoom::on_news(Record record) {
 }
 
 void LoadedRoom::advance() {
-  if (busy_) return;
-  // Staying busy throughout makes a call from a job's verdict wait for this loop.
-  busy_ = true;
-  in_flight_ = false;
+  // A call from inside a step, or from a verdict, is picked up when that has finished.
+  if (advancing_ || in_flight_) return;
+  advancing_ = true;
   while (!in_flight_ && step()) {
   }
-  if (in_flight_) return;
-  busy_ = false;
+  advancing_ = false;
+  if (in_flight_ || audience_.has_spectators_behind()) return;
   lost_races_ = 0;
 
   const bool in_doubt = needs_load_ || !services_.store.is_ready();
-  if (audience_.members().empty() && !(in_doubt && involved_)) return unload_(code_);
+  if (audience_.empty() && !(in_doubt && involved_)) return unload_(code_);
   if (room_ && !in_doubt) wake_at(next_upkeep(*room_, services_.policy));
 }
 
 bool LoadedRoom::step() {
+  if (audience_.has_spectators_behind()) return update_some_spectators();
   if (resting_ || !services_.store.is_ready()) {
     release_answered();
     if (jobs_.empty()) return false;
@@ -94,6 +95,7 @@ bool LoadedRoom::step() {
   }
   if (const auto news = std::move(held_news_); news && revision_ > 0 && news->revision > revision_) {
     adopt_record(std::move(*news));
+    return true;
   }
   if (needs_load_) {
     load();
@@ -105,6 +107,15 @@ bool LoadedRoom::step() {
   if (jobs_.empty()) return false;
   serve(jobs_.front(), context);
   return true;
+}
+
+/// A crowd is served a slice at a time, so that other rooms get turns in between. This room waits,
+/// so no spectator misses a state.
+bool LoadedRoom::update_some_spectators() {
+  audience_.update_spectators(StateMessage(code_, room_.value(), services_.context()), spectators_at_once);
+  if (!audience_.has_spectators_behind()) return true;
+  wake_at(services_.store.now());
+  return false;
 }
 
 bool LoadedRoom::do_upkeep(const Context& context) {
@@ -168,7 +179,7 @@ void LoadedRoom::load() {
     } else {
       on_store_failure();
     }
-    busy_ = false;
+    in_flight_ = false;
     advance();
   });
 }
@@ -194,7 +205,7 @@ void LoadedRoom::commit(Commit commit) {
   services_.store.commit(std::move(commit), [this](CommitResult result) {
     services_.telemetry.commit_took(services_.loop.now() - proposal_.sent);
     on_commit(result);
-    busy_ = false;
+    in_flight_ = false;
     advance();
   });
 }
@@ -243,18 +254,13 @@ void LoadedRoom::adopt(std::optional<Room> next, const Job* job) {
   room_ = std::move(next);
   if (seeker_stranded) {
     // Another node took this one for dead. Nothing would ever reach the seeker, so it must ask again.
-    for (Session* member : audience_.members()) {
-      if (member->role == Role::host) member->close(Disconnect::room_lost);
-    }
+    for (Session* seeker : audience_.players()) seeker->close(Disconnect::room_lost);
   }
-  if (!room_ || (job == nullptr && (!is_news || audience_.members().empty()))) return;
+  if (!room_ || (job == nullptr && (!is_news || audience_.empty()))) return;
 
   const StateMessage state(code_, *room_, services_.context());
   if (job != nullptr) show(*job, state);
-  if (!is_news) return;
-  for (Session* member : audience_.members()) {
-    if (job == nullptr || member != job->session.get()) state.send_to(*member, {});
-  }
+  if (is_news) audience_.announce(state, job != nullptr ? job->session.get() : nullptr);
 }
 
 void LoadedRoom::show(const Job& job, const StateMessage& state) {

@@ -37,6 +37,7 @@ class LoadedRoom {
   void advance();
   /// False if there is nothing to do now.
   [[nodiscard]] bool step();
+  [[nodiscard]] bool update_some_spectators();
   [[nodiscard]] bool do_upkeep(const Context& context);
   [[nodiscard]] bool clear_away_damage(const Context& context);
   void serve(Job& job, const Context& context);
@@ -87,8 +88,7 @@ class LoadedRoom {
   /// Commits in a row that another node got ahead of.
   int lost_races_ = 0;
   bool needs_load_ = true;
-  /// From the start of `advance` until its store call, if it makes one, has been dealt with.
-  bool busy_ = false;
+  bool advancing_ = false;
   bool in_flight_ = false;
   /// After a failure, upkeep waits to be woken instead of spinning.
   bool resting_ = false;

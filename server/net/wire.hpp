@@ -8,6 +8,7 @@
 
 #include <boost/asio/post.hpp>
 #include <boost/beast/core/bind_handler.hpp>
+#include <boost/beast/core/buffers_prefix.hpp>
 #include <boost/beast/core/buffers_range.hpp>
 #include <boost/beast/core/role.hpp>
 #include <boost/beast/http/empty_body.hpp>
@@ -35,7 +36,8 @@ class Wire {
 
   template <class Buffers, class Handler>
   auto async_read_some(const Buffers& buffers, Handler&& handler) {
-    return channel_->socket().async_read_some(buffers, std::forward<Handler>(handler));
+    // One buffer makes it recv, which is cheaper than recvmsg.
+    return channel_->socket().async_read_some(beast::buffers_front(buffers), std::forward<Handler>(handler));
   }
 
   template <class Buffers>

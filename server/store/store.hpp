@@ -72,7 +72,8 @@ struct StoreError : std::runtime_error {
 };
 
 /// Durable compare-and-swap over small records, and the clock and roster that go with it.
-/// Every callback runs once, on the event loop, after its call has returned. A failure is reported within 3 s.
+/// Every callback runs once, on the event loop, and a failure is reported within 3 s. Only a commit's
+/// callback may run before its call returns.
 class Store {
  public:
   class Listener {

@@ -84,6 +84,7 @@ void FaultyStore::commit(Commit commit, CommitCallback done) {
     for (FaultyStore* node : engine.nodes) node->hear(commit.first);
     return result;
   };
+  if (!engine_.shared && !engine_.down && engine_.dice.one_in(3)) return done(apply());
   call<CommitResult>(apply, CommitResult::unavailable, std::move(done));
 }
 

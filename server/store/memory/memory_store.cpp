@@ -17,11 +17,8 @@ class MemoryStore final : public LocalStore {
     loop().post([done = std::move(done), record = table_.get(key)] { done(record); });
   }
 
-  void commit(Commit commit, CommitCallback done) override {
-    // One posted task answers all of a turn's commits, which is cheaper than a task for each.
-    if (unanswered_.empty()) loop().post([this] { answer_commits(); });
-    unanswered_.emplace_back(std::move(done), table_.apply(std::move(commit)));
-  }
+  /// At once, while the room and its sockets are still in the processor's cache.
+  void commit(Commit commit, CommitCallback done) override { done(table_.apply(std::move(commit))); }
 
   void due(Lane lane, Instant until, std::size_t limit, KeysCallback done) override {
     loop().post([done = std::move(done), keys = table_.due(lane, until, limit)] { done(keys); });
@@ -33,15 +30,7 @@ class MemoryStore final : public LocalStore {
   [[nodiscard]] std::size_t room_count() const override { return table_.room_count(); }
 
  private:
-  void answer_commits() {
-    answering_.swap(unanswered_);
-    for (const auto& [done, result] : answering_) done(result);
-    answering_.clear();
-  }
-
   RecordTable table_;
-  std::vector<std::pair<CommitCallback, CommitResult>> unanswered_;
-  std::vector<std::pair<CommitCallback, CommitResult>> answering_;
 };
 
 }  // namespace

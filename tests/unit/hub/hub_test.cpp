@@ -1,5 +1,7 @@
 #include "hub/hub.hpp"
 
+#include <list>
+
 #include "simulation/link.hpp"
 #include "simulation/node.hpp"
 #include "unit/catch.hpp"
@@ -53,6 +55,32 @@ TEST_CASE_METHOD(World, "spectators and second tabs disturb nobody") {
   visitor().ask({{"type", "resume"}, {"room", room}, {"token", host.heard[0]["token"]}});
   loop.run_for(10min);
   CHECK(host.heard.size() == 2);
+}
+
+TEST_CASE_METHOD(World, "a crowd sees every state while other work goes on and some of it leaves") {
+  auto both = visitor();
+  const Json room = both.ask({{"type", "create"}, {"opponent", "self"}})["room"];
+  std::list<Visitor> crowd;
+  for (int count = 0; count < 200; ++count) crowd.emplace_back(loop, node.hub).ask({{"type", "watch"}, {"room", room}});
+
+  const auto has_seen_a_move = [](const Visitor& spectator) { return spectator.heard.size() > 2; };
+  std::ptrdiff_t served_before_other_work = 0;
+  both.link.on_message = [&](const Json& state) {
+    if (state["moves"].size() > 1) return;
+    loop.post([&] {
+      served_before_other_work = std::ranges::count_if(crowd, has_seen_a_move);
+      crowd.remove_if([&](const Visitor&) { return dice.one_in(4); });
+    });
+  };
+  both.link.write(R"({"type":"move","cell":0})");
+  both.ask({{"type", "move"}, {"cell", 1}});
+
+  CHECK(served_before_other_work > 0);
+  CHECK(served_before_other_work < 100);
+  for (const Visitor& spectator : crowd) {
+    REQUIRE(spectator.heard.size() == 4);
+    CHECK(spectator.heard[2]["moves"].size() == 1);
+  }
 }
 
 TEST_CASE_METHOD(World, "a flag falls in a room that nobody is in") {

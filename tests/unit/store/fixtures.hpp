@@ -51,7 +51,7 @@ struct BlockingStore {
   Answer await(Ask ask) {
     std::optional<Answer> answer;
     ask([&answer](Answer given) { answer.emplace(std::move(given)); });
-    if (answer) throw std::logic_error("a callback ran before its call returned");
+    if (answer && !std::is_same_v<Answer, CommitResult>) throw std::logic_error("a callback ran inside its call");
     run_until([&] { return answer.has_value(); });
     return std::move(*answer);
   }
