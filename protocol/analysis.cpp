@@ -2,6 +2,8 @@
 
 #include <fmt/ranges.h>
 
+#include <vector>
+
 #include "game/solver.hpp"
 #include "protocol/json_writer.hpp"
 #include "protocol/text.hpp"
@@ -25,6 +27,17 @@ void write_position(JsonWriter& write, const Game& game) {
   write("]}");
 }
 
+void write_analysis(std::string& json, const std::vector<Game>& positions) {
+  constexpr std::size_t usual_position_size = 400;
+  JsonWriter write(json, positions.size() * usual_position_size);
+  write(R"({"variant":)", positions.front().variant(), R"(,"positions":[)");
+  for (const Game& game : positions) {
+    if (!game.moves().empty()) write(",");
+    write_position(write, game);
+  }
+  write("]}");
+}
+
 std::variant<Game, Error> after_typed_move(const Game& game, std::string_view typed) {
   const auto refusal = [&](std::string_view problem) {
     return Error{ErrorCode::invalid_request, fmt::format("move {} {}", game.moves().size() + 1, problem), "moves"};
@@ -44,22 +57,17 @@ std::variant<std::string, Error> analyse(std::string_view variant, std::string_v
     return Error{ErrorCode::invalid_request, fmt::format("variant must be one of {}", fmt::join(names<Variant>, ", ")),
                  "variant"};
   }
-  Game game(*chosen);
-  std::string json;
-  JsonWriter write(json);
-  write(R"({"variant":)", *chosen, R"(,"positions":[)");
-  write_position(write, game);
+  std::vector positions{Game(*chosen)};
   for (bool more = !trimmed(moves).empty(); more;) {
     const auto comma = moves.find(',');
-    auto next = after_typed_move(game, trimmed(moves.substr(0, comma)));
+    auto next = after_typed_move(positions.back(), trimmed(moves.substr(0, comma)));
     if (auto* error = std::get_if<Error>(&next)) return std::move(*error);
-    game = std::get<Game>(next);
-    write(",");
-    write_position(write, game);
+    positions.push_back(std::get<Game>(next));
     more = comma != std::string_view::npos;
     if (more) moves.remove_prefix(comma + 1);
   }
-  write("]}");
+  std::string json;
+  write_analysis(json, positions);
   return json;
 }
 

@@ -29,13 +29,10 @@ RequestId read_id(Fields& fields) {
   if (id == nullptr) return {};
   const auto* number = std::get_if<std::int64_t>(&id->value);
   if (number != nullptr && *number >= -max_safe_integer && *number <= max_safe_integer) return std::to_string(*number);
-  RequestId json;
-  if (const auto* text = std::get_if<std::string>(&id->value); text && count_code_points(*text) <= max_id_length) {
-    append_json_string(json, *text);
-  } else {
-    fields.refuse("id", "must be a whole number within ±(2^53-1), or a string of up to 64 characters");
-  }
-  return json;
+  const auto* text = std::get_if<std::string>(&id->value);
+  if (text != nullptr && count_code_points(*text) <= max_id_length) return json_string(*text);
+  fields.refuse("id", "must be a whole number within ±(2^53-1), or a string of up to 64 characters");
+  return {};
 }
 
 std::string read_name(Fields& fields) {
@@ -128,8 +125,6 @@ Decoded decode_request(std::string_view text) {
   std::vector<Member> members;
   members.reserve(usual_member_count);
   std::optional<Error> fault = read_members(text, members);
-  if (fault) return {{}, std::move(*fault)};
-
   Fields fields(members, fault);
   RequestId id = read_id(fields);
   Request request = read_request(fields.required("type", fields.choice<Type>("type")), fields);

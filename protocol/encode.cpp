@@ -5,13 +5,20 @@
 namespace ttt {
 namespace {
 
-/// Leaves the object open.
-JsonWriter begin_message(std::string& json, std::string_view type, const RequestId& id) {
-  json.clear();
-  JsonWriter write(json);
-  write(R"({"type":")", Raw{type}, "\"");
-  if (!id.empty()) write(R"(,"id":)", Raw{id});
-  return write;
+constexpr std::size_t usual_head_size = 64;
+constexpr std::size_t usual_body_size = 640;
+
+/// `rest` follows the type and the id, and must close the object if it is the whole message.
+template <class... Rest>
+void write_message(std::string& json, std::string_view type, const RequestId& id, const Rest&... rest) {
+  JsonWriter(json, usual_head_size)(R"({"type":")", Raw{type}, Raw{id.empty() ? "\"" : R"(","id":)"}, Raw{id}, rest...);
+}
+
+template <class... Rest>
+std::string message(std::string_view type, const RequestId& id, const Rest&... rest) {
+  std::string json;
+  write_message(json, type, id, rest..., "}");
+  return json;
 }
 
 std::optional<Quoted> unless_empty(std::string_view text) {
@@ -40,20 +47,16 @@ void write_player(JsonWriter& write, const Room& room, Mark mark, const Context&
 }  // namespace
 
 void encode_state_head(std::string& json, const RequestId& id, const Room& room, Role role) {
-  JsonWriter write = begin_message(json, "state", id);
-  switch (role) {
-    case Role::host: return write(R"(,"you":)", room.mark_of(Seat::host));
-    case Role::guest: return write(R"(,"you":)", room.mark_of(Seat::guest));
-    case Role::both: return write(R"(,"you":"both")");
-    case Role::spectator: return write(R"(,"you":"spectator")");
-  }
+  std::string_view you = role == Role::both ? "both" : "spectator";
+  if (role == Role::host || role == Role::guest)
+    you = name_of(room.mark_of(role == Role::host ? Seat::host : Seat::guest));
+  write_message(json, "state", id, R"(,"you":")", Raw{you}, "\"");
 }
 
 void encode_state_body(std::string& json, std::string_view code, const Room& room, const Context& context) {
   const Game& game = room.game;
   const bool playing = room.status() == Status::playing;
-  json.clear();
-  JsonWriter write(json);
+  JsonWriter write(json, usual_body_size);
   write(R"(,"room":)", Quoted{code},                                         //
         R"(,"version":)", room.version,                                      //
         R"(,"variant":)", game.variant(),                                    //
@@ -78,31 +81,18 @@ void encode_state_body(std::string& json, std::string_view code, const Room& roo
 }
 
 std::string encode_joined(const RequestId& id, std::string_view code, std::string_view token) {
-  std::string json;
-  begin_message(json, "joined", id)(R"(,"room":)", Quoted{code}, R"(,"token":)", unless_empty(token), "}");
-  return json;
+  return message("joined", id, R"(,"room":)", Quoted{code}, R"(,"token":)", unless_empty(token));
 }
 
-std::string encode_left(const RequestId& id) {
-  std::string json;
-  begin_message(json, "left", id)("}");
-  return json;
-}
+std::string encode_left(const RequestId& id) { return message("left", id); }
 
-std::string encode_pong(const RequestId& id) {
-  std::string json;
-  begin_message(json, "pong", id)(R"(,"protocol":)", protocol_version, "}");
-  return json;
-}
+std::string encode_pong(const RequestId& id) { return message("pong", id, R"(,"protocol":)", protocol_version); }
 
 std::string encode_error(const RequestId& id, const Error& error) {
-  std::string json;
-  JsonWriter write = begin_message(json, "error", id);
-  write(R"(,"code":)", error.code);
-  if (error.field) write(R"(,"field":)", Quoted{*error.field});
-  if (error.retry_after) write(R"(,"retry_after_ms":)", *error.retry_after);
-  write(R"(,"message":)", Quoted{error.message}, "}");
-  return json;
+  std::string details;
+  if (error.field) details += R"(,"field":)" + json_string(*error.field);
+  if (error.retry_after) details += R"(,"retry_after_ms":)" + std::to_string(error.retry_after->count());
+  return message("error", id, R"(,"code":)", error.code, Raw{details}, R"(,"message":)", Quoted{error.message});
 }
 
 }  // namespace ttt

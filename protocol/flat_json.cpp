@@ -1,6 +1,5 @@
 #include "protocol/flat_json.hpp"
 
-#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -80,10 +79,11 @@ class Collector {
     return true;
   }
 
+  /// Reading goes on, so that the refusal can carry the request's id.
   bool descend() {
-    if (++depth_ <= max_depth) return true;
-    problem = "JSON may be nested " + std::to_string(max_depth) + " deep at most";
-    return false;
+    if (++depth_ > max_depth && problem.empty())
+      problem = "JSON may be nested " + std::to_string(max_depth) + " deep at most";
+    return true;
   }
 
   std::vector<Member>& members_;
@@ -99,18 +99,14 @@ std::optional<Error> read_members(std::string_view text, std::vector<Member>& me
   // The library would take a NUL for the end of the input.
   if (text.find('\0') != std::string_view::npos) return Error{ErrorCode::invalid_json, "not valid JSON: a NUL byte"};
   Collector collector(members);
-  if (!Json::sax_parse(text.begin(), text.end(), &collector)) return Error{ErrorCode::invalid_json, collector.problem};
+  if (!Json::sax_parse(text.begin(), text.end(), &collector)) members.clear();
+  if (!collector.problem.empty()) return Error{ErrorCode::invalid_json, collector.problem};
   if (collector.is_object) return std::nullopt;
   return Error{ErrorCode::invalid_request, R"(a request must be a JSON object, such as {"type":"ping"})"};
 }
 
-void append_json_string(std::string& json, std::string_view text) {
-  const bool is_plain = std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; });
-  if (is_plain) {
-    json.append(1, '"').append(text).append(1, '"');
-  } else {
-    json += Json(text).dump(-1, ' ', false, Json::error_handler_t::replace);
-  }
+std::string json_string(std::string_view text) {
+  return Json(text).dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
 }  // namespace ttt

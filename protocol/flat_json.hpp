@@ -30,7 +30,7 @@ struct Member {
 /// Gives `invalid_json`, or `invalid_request` if it is JSON but not an object.
 [[nodiscard]] std::optional<Error> read_members(std::string_view text, std::vector<Member>& members);
 
-/// Appends `text`, which is UTF-8, as a JSON string.
-void append_json_string(std::string& json, std::string_view text);
+/// `text` as a JSON string. Bytes that are not UTF-8 become U+FFFD.
+[[nodiscard]] std::string json_string(std::string_view text);
 
 }  // namespace ttt

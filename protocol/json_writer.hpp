@@ -2,12 +2,15 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <concepts>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 
+#include "base/byte_writer.hpp"
 #include "base/time.hpp"
 #include "game/game.hpp"
 #include "protocol/flat_json.hpp"
@@ -33,7 +36,8 @@ struct OutcomeOf {
 /// Literals are written as they are; every other type is written as its JSON value.
 class JsonWriter {
  public:
-  explicit JsonWriter(std::string& json) : json_(json) {}
+  /// Replaces the text in `json`, which is whole once the writer is gone.
+  JsonWriter(std::string& json, std::size_t expected) : json_(json.erase(), expected) {}
 
   template <class... Parts>
   void operator()(const Parts&... parts) {
@@ -43,19 +47,24 @@ class JsonWriter {
  private:
   template <std::size_t Size>
   void write(const char (&literal)[Size]) {  // NOLINT(modernize-avoid-c-arrays)
-    json_.append(literal, Size - 1);
+    json_.put({literal, Size - 1});
   }
 
-  void write(Raw raw) { json_ += raw.json; }
-  void write(Quoted quoted) { append_json_string(json_, quoted.text); }
+  void write(Raw raw) { json_.put(raw.json); }
   void write(bool value) { value ? write("true") : write("false"); }
   void write(Millis duration) { write(duration.count()); }
-  void write(Cell cell) { json_ += static_cast<char>('0' + cell); }
+  void write(Cell cell) { json_.put(static_cast<char>('0' + cell)); }
+
+  void write(Quoted quoted) {
+    const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
+    if (!std::ranges::all_of(quoted.text, is_plain)) return json_.put(json_string(quoted.text));
+    (*this)("\"", Raw{quoted.text}, "\"");
+  }
 
   template <std::integral Number>
   void write(Number number) {
     const fmt::format_int digits(number);
-    json_.append(digits.data(), digits.size());
+    json_.put({digits.data(), digits.size()});
   }
 
   template <class Enum>
@@ -74,34 +83,37 @@ class JsonWriter {
 
   void write(BoardOf board) {
     write("[");
-    for (const Cell cell : all_cells) (*this)(board.game.at(cell), ",");
-    close_list();
+    bool first = true;
+    for (const Cell cell : all_cells) write_item(board.game.at(cell), first);
+    write("]");
   }
 
   void write(OutcomeOf of) {
     const auto& outcome = of.game.outcome();
     if (!outcome) return write("null");
     (*this)(R"({"winner":)", outcome->winner, R"(,"reason":)", outcome->reason, R"(,"lines":[)");
+    bool first = true;
     for (const CellSet line : all_lines) {
-      if (outcome->winner && of.game.cells_of(*outcome->winner).includes(line)) (*this)(line, ",");
+      if (outcome->winner && of.game.cells_of(*outcome->winner).includes(line)) write_item(line, first);
     }
-    close_list();
-    write("}");
+    write("]}");
   }
 
   template <class Cells>
   void write_list(const Cells& cells) {
     write("[");
-    for (const Cell cell : cells) (*this)(cell, ",");
-    close_list();
-  }
-
-  void close_list() {
-    if (json_.back() == ',') json_.pop_back();
+    bool first = true;
+    for (const Cell cell : cells) write_item(cell, first);
     write("]");
   }
 
-  std::string& json_;
+  template <class Item>
+  void write_item(Item item, bool& first) {
+    if (!std::exchange(first, false)) write(",");
+    write(item);
+  }
+
+  ByteWriter json_;
 };
 
 }  // namespace ttt

@@ -21,7 +21,7 @@ class Message final : public spdlog::custom_flag_formatter {
     const std::string_view message(entry.payload.data(), entry.payload.size());
     std::string text;
     if (format_ == LogFormat::json) {
-      append_json_string(text, message);
+      text = json_string(message);
     } else {
       for (const char c : message) text += c >= 0 && c < ' ' ? ' ' : c;
     }

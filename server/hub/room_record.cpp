@@ -4,6 +4,7 @@
 
 #include <limits>
 
+#include "base/byte_writer.hpp"
 #include "room/settle.hpp"
 
 namespace ttt {
@@ -37,6 +38,8 @@ void lay_out(Archive& archive, RoomRef& room) {
 
 class Writer {
  public:
+  explicit Writer(std::string& bytes) : bytes_(bytes, usual_size) {}
+
   template <class... Values>
   void operator()(const Values&... values) {
     (put(values), ...);
@@ -48,24 +51,22 @@ class Writer {
     return value ? &*value : nullptr;
   }
 
-  std::string bytes;
-
  private:
   template <class Number>
     requires std::is_scalar_v<Number>
   void put(Number number) {
     auto rest = static_cast<std::uint64_t>(number);
-    for (; rest >= 0x80; rest >>= 7U) bytes += static_cast<char>(rest | 0x80U);
-    bytes += static_cast<char>(rest);
+    for (; rest >= 0x80; rest >>= 7U) bytes_.put(static_cast<char>(rest | 0x80U));
+    bytes_.put(static_cast<char>(rest));
   }
 
   void put(Millis duration) { put(duration.count()); }
   void put(Instant instant) { put(instant.time_since_epoch()); }
-  void put(const TokenHash& hash) { bytes.append(reinterpret_cast<const char*>(hash.data()), hash.size()); }
+  void put(const TokenHash& hash) { bytes_.put({reinterpret_cast<const char*>(hash.data()), hash.size()}); }
 
   void put(const std::string& text) {
     put(text.size());
-    bytes += text;
+    bytes_.put(text);
   }
 
   /// Only the moves, and the outcome: the board is derived, so it cannot disagree with them.
@@ -74,6 +75,8 @@ class Writer {
     for (const Cell cell : game.moves()) put(cell);
     if (const Outcome* outcome = optional(game.outcome())) (*this)(outcome->reason, outcome->winner.value_or(Mark::x));
   }
+
+  ByteWriter bytes_;
 };
 
 /// After any fault it reads zeros, so nothing need be checked until the end.
@@ -182,11 +185,13 @@ std::string sealed(std::string payload) {
 }
 
 std::string encode_room(const Room& room) {
-  Writer writer;
-  writer.bytes.reserve(usual_size);
-  writer(record_format);
-  lay_out(writer, room);
-  return sealed(std::move(writer.bytes));
+  std::string payload;
+  {
+    Writer writer(payload);
+    writer(record_format);
+    lay_out(writer, room);
+  }
+  return sealed(std::move(payload));
 }
 
 std::optional<Room> decode_room(std::string_view body) {

@@ -125,6 +125,8 @@ TEST_CASE("what is not JSON is told apart from what is not a request") {
 TEST_CASE("an id is carried back even by a refusal") {
   CHECK(decode_request(R"({"type":"ping","id":-9007199254740991})").id == "-9007199254740991");
   CHECK(decode_request(R"({"junk":1,"type":"dance","id":"a\"b\n"})").id == R"("a\"b\n")");
+  CHECK(decode_request(R"({"deep":[[[[[[[[1]]]]]]]],"id":7})").id == "7");
+  CHECK(decode_request(R"({"id":7,"type")").id.empty());
   CHECK(decode_request(R"({"type":"ping","id":""})").id == R"("")");
   CHECK(decode_request(R"({"type":"ping","id":1,"id":2})").id.empty());
   CHECK(verdict(R"({"type":"ping","id":")" + repeated("é", 64) + R"("})") == "ok");
