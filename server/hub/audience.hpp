@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "hub/session.hpp"
@@ -32,7 +34,11 @@ class StateMessage {
 /// The sessions on this node that are in one room.
 class Audience {
  public:
+  /// Each can have a request in the room's queue, and the opponent's move waits behind them all.
+  static constexpr int max_connections_a_seat = 64;
+
   void add(Session& session, LoadedRoom& room, Role role) {
+    if (role != Role::spectator) make_space_for(role);
     session.room = &room;
     session.role = role;
     session.place = group_of(session).size();
@@ -65,9 +71,13 @@ class Audience {
     for (; most > 0 && has_spectators_behind(); --most) state.send_to(*spectators_[--spectators_behind_], {});
   }
 
+  void close_all(Disconnect cause) {
+    for (Session* player : players_) player->close(cause);
+    for (Session* spectator : spectators_) spectator->close(cause);
+  }
+
   [[nodiscard]] bool has_spectators_behind() const { return spectators_behind_ > 0; }
   [[nodiscard]] bool empty() const { return players_.empty() && spectators_.empty(); }
-  [[nodiscard]] const std::vector<Session*>& players() const { return players_; }
 
   [[nodiscard]] Attendance attendance() const { return {{seated_[0] > 0, seated_[1] > 0}, !empty(), just_emptied_}; }
 
@@ -77,6 +87,17 @@ class Audience {
  private:
   std::vector<Session*>& group_of(const Session& session) {
     return session.role == Role::spectator ? spectators_ : players_;
+  }
+
+  /// The newcomer wins, because the others may all be dead links.
+  void make_space_for(Role role) {
+    if (seated_[index_of(role == Role::guest ? Seat::guest : Seat::host)] < max_connections_a_seat) return;
+    const auto keenness = [role](const Session* player) {
+      return std::pair(player->role != role, player->request_arrived);
+    };
+    Session& quietest = *std::ranges::min(players_, {}, keenness);
+    remove(quietest);
+    quietest.close(Disconnect::seat_crowded);
   }
 
   void swap_places(Session& one, Session& another) {

@@ -30,7 +30,8 @@ class Hub {
   /// Players are about to be disconnected, and no flag may fall on them for that.
   void prepare_to_stop() { rooms_.stop_sweeping(); }
 
-  [[nodiscard]] bool is_ready() const { return services_.store.is_ready(); }
+  [[nodiscard]] bool is_stopping() const { return rooms_.has_stopped(); }
+  [[nodiscard]] bool is_ready() const { return services_.store.is_ready() && !is_stopping(); }
   [[nodiscard]] std::size_t loaded_rooms() const { return rooms_.size(); }
 
  private:

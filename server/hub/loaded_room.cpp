@@ -93,8 +93,10 @@ bool LoadedRoom::step() {
     finish_job(store_unavailable());
     return true;
   }
-  if (const auto news = std::move(held_news_); news && revision_ > 0 && news->revision > revision_) {
-    adopt_record(std::move(*news));
+  // Requests check the cache for themselves, and a stream of news must not keep them waiting.
+  if (held_news_ && jobs_.empty() && answered_.empty()) {
+    const auto news = std::move(held_news_);
+    if (revision_ > 0 && news->revision > revision_) adopt_record(std::move(*news));
     return true;
   }
   if (needs_load_) {
@@ -104,13 +106,13 @@ bool LoadedRoom::step() {
   const Context context = services_.context();
   if (do_upkeep(context)) return true;
   release_answered();
-  if (jobs_.empty()) return false;
+  if (jobs_.empty()) return held_news_ != nullptr;
   serve(jobs_.front(), context);
   return true;
 }
 
 /// A crowd is served a slice at a time, so that other rooms get turns in between. This room waits,
-/// so no spectator misses a state.
+/// so that no state overtakes another.
 bool LoadedRoom::update_some_spectators() {
   audience_.update_spectators(StateMessage(code_, room_.value(), services_.context()), spectators_at_once);
   if (!audience_.has_spectators_behind()) return true;
@@ -250,12 +252,10 @@ void LoadedRoom::adopt_record(Record record) {
 
 void LoadedRoom::adopt(std::optional<Room> next, const Job* job) {
   const bool is_news = room_ && next && looks_different(*room_, *next);
-  const bool seeker_stranded = !next && room_ && room_->kind == RoomKind::match && !room_->guest;
+  const bool was_seeking = !next && room_ && room_->kind == RoomKind::match && !room_->guest;
   room_ = std::move(next);
-  if (seeker_stranded) {
-    // Another node took this one for dead. Nothing would ever reach the seeker, so it must ask again.
-    for (Session* seeker : audience_.players()) seeker->close(Disconnect::room_lost);
-  }
+  // Nothing would ever reach whoever is waiting here, so they must be told to ask again.
+  if (was_seeking) audience_.close_all(Disconnect::room_lost);
   if (!room_ || (job == nullptr && (!is_news || audience_.empty()))) return;
 
   const StateMessage state(code_, *room_, services_.context());

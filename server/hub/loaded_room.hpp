@@ -25,7 +25,7 @@ class LoadedRoom {
   ~LoadedRoom() = default;
 
   void submit(Job job);
-  /// Takes the session out, then runs `then`, if given, once that has been stored.
+  /// Takes the session out, then runs `then`, if given, once that has been stored or has failed to be.
   void remove(Session& session, std::optional<Job> then = {});
   /// Looks for anything that time or the roster has made due.
   void wake();

@@ -20,6 +20,7 @@ class Rooms final : private Store::Listener {
 
   void submit(const std::string& code, Job job) { loaded(code).submit(std::move(job)); }
   void stop_sweeping() { stopped_ = true; }
+  [[nodiscard]] bool has_stopped() const { return stopped_; }
   [[nodiscard]] std::size_t size() const { return rooms_.size(); }
 
  private:

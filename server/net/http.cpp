@@ -101,6 +101,7 @@ class HttpConnection final : public Connection, public std::enable_shared_from_t
   }
 
   void upgrade() {
+    if (site_.hub.is_stopping()) return respond_and_close({503, "the server is stopping\n"});
     if (input_.size() > 0) return respond_and_close({400, "wait for the handshake's answer before sending\n"});
     const Address address = client();
     if (const auto refusal =

@@ -87,7 +87,6 @@ void Listener::on_accept_failure(error_code error) {
 
 void Listener::shut_down(std::function<void()> done) {
   acceptor_.close();
-  for (const auto& connection : ConnectionList(site_->http)) connection->dismiss();
   for (const auto& connection : site_->websockets) connection->dismiss();
   timer_ = loop_.make_timer([this, done = std::move(done), deadline = loop_.now() + shutdown_patience] {
     site_->websockets.empty() || loop_.now() >= deadline ? done() : timer_->set(shutdown_check_interval);

@@ -18,7 +18,7 @@ class Listener {
   [[nodiscard]] std::uint16_t port() const { return acceptor_.local_endpoint().port(); }
 
   void serve(Site& site);
-  /// Stops accepting and ends every connection. `done` follows within two seconds.
+  /// Stops accepting and closes every WebSocket. `done` follows within two seconds.
   void shut_down(std::function<void()> done);
 
  private:

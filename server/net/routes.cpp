@@ -91,8 +91,7 @@ HttpResponse Routes::answer_at_once(const HttpRequest& request) const {
   }
   if (path == "/api/analysis") return analysis_response(request.target);
   if (path == "/healthz") return {200, "alive\n"};
-  if (path == "/readyz")
-    return hub_.is_ready() ? HttpResponse{200, "ready\n"} : HttpResponse{503, "store unavailable\n"};
+  if (path == "/readyz") return hub_.is_ready() ? HttpResponse{200, "ready\n"} : HttpResponse{503, "not ready\n"};
   if (path == "/metrics") return {200, metrics_(), "text/plain; version=0.0.4; charset=utf-8"};
   if (path == "/ws") {
     return {.status = 426, .body = "this address takes WebSocket connections\n", .headers = {{"Upgrade", "websocket"}}};

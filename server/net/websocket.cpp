@@ -21,7 +21,8 @@ websocket::close_reason close_reason_for(Disconnect cause) {
   switch (cause) {
     case Disconnect::invalid_requests:
       return {websocket::close_code::policy_error, "too many invalid requests in a row"};
-    case Disconnect::room_lost: return {websocket::close_code::try_again_later, "the room was lost; send match again"};
+    case Disconnect::room_lost: return {websocket::close_code::try_again_later, "the waiting room is gone"};
+    case Disconnect::seat_crowded: return {websocket::close_code::policy_error, "too many connections to one seat"};
     default: return {websocket::close_code::going_away, "the server is stopping"};
   }
 }
@@ -50,7 +51,7 @@ class WebSocketConnection final : public Connection,
       site_.admission.release(address);
       return channel().finish();
     }
-    stream_.control_callback([this](websocket::frame_type, beast::string_view) { heard_at = site_.loop.now(); });
+    stream_.control_callback([this](websocket::frame_type type, beast::string_view) { on_control_frame(type); });
     place_ = site_.websockets.insert(site_.websockets.end(), shared_from_this());
     site_.telemetry.connected();
     session_ = site_.hub.connect(*this, address);
@@ -65,7 +66,9 @@ class WebSocketConnection final : public Connection,
   void send(std::string_view head, std::string_view tail) override {
     if (ending_ || !stream_.is_open()) return;
     error_code never_fails;
-    stream_.write(std::array{asio::buffer(head), asio::buffer(tail)}, never_fails);
+    // Beast walks one buffer in far less time than it takes over two.
+    static thread_local std::string message;
+    stream_.write(asio::buffer(message.assign(head).append(tail)), never_fails);
   }
 
   void read_next() override {
@@ -110,6 +113,12 @@ class WebSocketConnection final : public Connection,
     if (long_message_.empty()) return site_.hub.receive(session_, piece);
     site_.hub.receive(session_, std::string(std::move(long_message_)).append(piece));
     long_message_.clear();
+  }
+
+  void on_control_frame(websocket::frame_type type) {
+    heard_at = site_.loop.now();
+    // The player has gone now, not when the socket has finished closing.
+    if (type == websocket::frame_type::close) site_.loop.post([session = session_] { Hub::disconnect(*session); });
   }
 
   /// Beast's own timeouts need a read pending, and would take a client that we hold up for a silent one.

@@ -118,6 +118,30 @@ TEST_CASE_METHOD(World, "a seeker whose room is lost is told to ask again") {
   CHECK(seeker.link.closed_for == Disconnect::room_lost);
 }
 
+TEST_CASE_METHOD(World, "whoever watches a seeker is told when the seeker leaves") {
+  auto seeker = visitor();
+  auto watcher = visitor();
+  watcher.ask({{"type", "watch"}, {"room", seeker.ask({{"type", "match"}})["room"]}});
+  CHECK(seeker.ask({{"type", "leave"}})["type"] == "left");
+  CHECK(!seeker.link.closed_for);
+  CHECK(watcher.link.closed_for == Disconnect::room_lost);
+}
+
+TEST_CASE_METHOD(World, "a crowded seat drops its quietest connection and not the opponent's") {
+  auto guest = visitor();
+  auto host = visitor();
+  const Json room = host.ask({{"type", "create"}})["room"];
+  guest.ask({{"type", "join"}, {"room", room}});
+  std::list<Visitor> tabs;
+  for (int count = 0; count < Audience::max_connections_a_seat; ++count) {
+    REQUIRE(!guest.link.closed_for);
+    tabs.emplace_back(loop, node.hub).ask({{"type", "resume"}, {"room", room}, {"token", guest.heard[0]["token"]}});
+  }
+  CHECK(guest.link.closed_for == Disconnect::seat_crowded);
+  CHECK(!host.link.closed_for);
+  CHECK(tabs.back().heard.back()["you"] == "O");
+}
+
 TEST_CASE_METHOD(World, "a damaged record is refused by name and then expires") {
   const Lane lane = GENERATE(Lane::deadline, Lane::played);
   REQUIRE(engine.table.apply({{"7KQ2M9XD", {1, "damaged", {lane, loop.instant()}}}}) == CommitResult::committed);
