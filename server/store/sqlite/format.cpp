@@ -97,6 +97,8 @@ DatabaseFile::DatabaseFile(const std::string& path, Migrations migrations)
 
   // NORMAL could lose the last commits to a power cut.
   database_.execute("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA temp_store = MEMORY");
+  // Debian's default would write every trimmed page of the journal a second time, as zeros.
+  database_.execute("PRAGMA secure_delete = FAST");
   if (format < std::ssize(migrations)) {
     database_.execute("BEGIN IMMEDIATE; PRAGMA application_id = " + std::to_string(application_id));
     for (const auto step : migrations.subspan(static_cast<std::size_t>(format))) database_.execute(std::string(step));

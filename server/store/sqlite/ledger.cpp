@@ -48,10 +48,13 @@ std::optional<Record> Ledger::get(const std::string& key) {
   try {
     return stored(key);
   } catch (const Corruption& error) {
-    if (!std::exchange(corruption_logged_, true))
-      spdlog::error("room {} and those near it are lost: {}", key, error.what());
+    log_once(error);
     return std::nullopt;
   }
+}
+
+void Ledger::log_once(const Corruption& error) {
+  if (!std::exchange(corruption_logged_, true)) spdlog::error("some rooms cannot be read: {}", error.what());
 }
 
 Record Ledger::stored(const std::string& key) {
@@ -75,12 +78,16 @@ std::vector<std::string> Ledger::due(Lane lane, Instant until, std::size_t limit
     if (keys.size() == limit) return keys;
     if (record.exists() && record.filing.lane == lane && record.filing.at <= until) keys.push_back(key);
   }
-  select_due_.query(
-      [&](const Statement& row) {
-        std::string key = row.bytes(0);
-        if (keys.size() < limit && !overlay_.contains(key)) keys.push_back(std::move(key));
-      },
-      column(lane), column(until), column(limit + overlay_.size()));
+  try {
+    select_due_.query(
+        [&](const Statement& row) {
+          std::string key = row.bytes(0);
+          if (keys.size() < limit && !overlay_.contains(key)) keys.push_back(std::move(key));
+        },
+        column(lane), column(until), column(limit + overlay_.size()));
+  } catch (const Corruption& error) {
+    log_once(error);
+  }
   return keys;
 }
 

@@ -38,6 +38,7 @@ class Ledger {
   };
   using Overlay = std::unordered_map<std::string, Unfolded>;
 
+  void log_once(const Corruption& error);
   void append(Write write);
   void fold_oldest(std::size_t rows);
   [[nodiscard]] Record stored(const std::string& key);

@@ -13,6 +13,8 @@ namespace ttt {
 namespace {
 
 constexpr Millis recovery_interval{1'000};
+/// A call may wait behind a slow batch, and its failure must still be reported within 3 s.
+constexpr Millis longest_wait{2'800};
 
 /// Calls of one kind. The worker reads `asked` and writes `answers`; only the loop touches `callbacks`.
 template <class Question, class Answer>
@@ -122,10 +124,16 @@ class SqliteStore final : public LocalStore {
 
   void advance() {
     if (!ready_) std::exchange(waiting_, {}).fail();
+    if (!ready_ || waiting_.empty())
+      waiting_since_.reset();
+    else if (!waiting_since_)
+      waiting_since_ = loop().now();
     if (working_) return;
     if (ready_ && !waiting_.empty()) {
       std::swap(running_, waiting_);
       work([this] { running_.run(ledger_); }, [this] { running_.answer(); });
+      const auto waited = std::chrono::ceil<Millis>(loop().now() - std::exchange(waiting_since_, {}).value());
+      if (longest_wait - waited < store_timeout) watchdog_->set(longest_wait - waited);
     } else if (on_closed_) {
       finish_closing();
     }
@@ -192,6 +200,7 @@ class SqliteStore final : public LocalStore {
   std::function<void()> on_closed_;
   /// Each caller has one call outstanding at most, which bounds these.
   Batch waiting_;
+  std::optional<SteadyTime> waiting_since_;
   Batch running_;
   std::unique_ptr<Timer> watchdog_ = loop().make_timer([this] { fail("the disk does not answer"); });
   std::unique_ptr<Timer> recovery_ = loop().make_timer([this] { try_to_recover(); });
