@@ -49,7 +49,7 @@ class Fields {
   }
 
   template <class Value>
-  [[nodiscard]] Value required(std::string_view name, std::optional<Value> value) {
+  [[nodiscard]] Value required(std::string_view name, const std::optional<Value>& value) {
     if (!value) refuse(name, "is required");
     return value.value_or(Value{});
   }

@@ -30,7 +30,8 @@ add_custom_command(
   DEPENDS ${embedded} net/embed.cmake
   COMMENT "Embedding the page"
   VERBATIM)
-set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/assets.cpp PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/assets.cpp
+                            PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings SKIP_UNITY_BUILD_INCLUSION ON)
 
 add_library(ttt_net STATIC
   net/admission.cpp net/channel.cpp net/client_address.cpp net/http.cpp net/listener.cpp net/routes.cpp

@@ -16,6 +16,7 @@ target_link_libraries(ttt-tests PRIVATE ttt_net ttt_store nlohmann_json::nlohman
 
 if(Catch2_VERSION VERSION_LESS 3)
   target_sources(ttt-tests PRIVATE unit/main.cpp)
+  set_source_files_properties(unit/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   target_link_libraries(ttt-tests PRIVATE Catch2::Catch2)
 else()
   target_link_libraries(ttt-tests PRIVATE Catch2::Catch2WithMain)

@@ -35,8 +35,7 @@ tcp::endpoint choose_endpoint(asio::io_context& context, const NetOptions& optio
   }
   const auto found = tcp::resolver(context).resolve(options.host, std::to_string(options.port), tcp::resolver::passive);
   // For a name such as localhost, IPv4 is what more clients try.
-  const auto ipv4 =
-      std::find_if(found.begin(), found.end(), [](const auto& entry) { return entry.endpoint().address().is_v4(); });
+  const auto ipv4 = std::ranges::find_if(found, [](const auto& entry) { return entry.endpoint().address().is_v4(); });
   return (ipv4 != found.end() ? ipv4 : found.begin())->endpoint();
 }
 

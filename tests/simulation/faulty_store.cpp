@@ -55,7 +55,8 @@ FaultyStore::~FaultyStore() {
 }
 
 template <class Answer>
-void FaultyStore::call(std::function<Answer()> at_engine, const Answer& failure, std::function<void(Answer)> done) {
+void FaultyStore::call(const std::function<Answer()>& at_engine, const Answer& failure,
+                       const std::function<void(Answer)>& done) {
   engine_.loop.after(delay(engine_), [=, &engine = engine_, alive = std::weak_ptr(alive_)] {
     Answer answer = engine.down || mishap(engine) ? failure : at_engine();
     if (mishap(engine)) answer = failure;
@@ -66,12 +67,11 @@ void FaultyStore::call(std::function<Answer()> at_engine, const Answer& failure,
 }
 
 void FaultyStore::load(const std::string& key, LoadCallback done) {
-  call<std::optional<Record>>([&table = engine_.table, key] { return table.get(key); }, std::nullopt, std::move(done));
+  call<std::optional<Record>>([&table = engine_.table, key] { return table.get(key); }, std::nullopt, done);
 }
 
 void FaultyStore::due(Lane lane, Instant until, std::size_t limit, KeysCallback done) {
-  call<std::vector<std::string>>([=, &table = engine_.table] { return table.due(lane, until, limit); }, {},
-                                 std::move(done));
+  call<std::vector<std::string>>([=, &table = engine_.table] { return table.due(lane, until, limit); }, {}, done);
 }
 
 void FaultyStore::commit(Commit commit, CommitCallback done) {
@@ -85,7 +85,7 @@ void FaultyStore::commit(Commit commit, CommitCallback done) {
     return result;
   };
   if (!engine_.shared && !engine_.down && engine_.dice.one_in(3)) return done(apply());
-  call<CommitResult>(apply, CommitResult::unavailable, std::move(done));
+  call<CommitResult>(apply, CommitResult::unavailable, done);
 }
 
 void FaultyStore::hear(const Write& write) {

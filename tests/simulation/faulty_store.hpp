@@ -58,7 +58,7 @@ class FaultyStore final : public Store {
   friend Engine;
 
   template <class Answer>
-  void call(std::function<Answer()> at_engine, const Answer& failure, std::function<void(Answer)> done);
+  void call(const std::function<Answer()>& at_engine, const Answer& failure, const std::function<void(Answer)>& done);
   void hear(const Write& write);
   void read_roster();
   /// After a delay, unless the node has died by then.

@@ -25,7 +25,7 @@ Link::Link(AsioLoop& loop, RedisAddress address, Events events)
       heartbeat_timer_(loop.make_timer([this] { heartbeat(); })),
       reconnect_timer_(loop.make_timer([this] { connect(); })) {}
 
-Link::~Link() { disconnect(); }
+Link::~Link() { disconnect(); }  // NOLINT(bugprone-exception-escape): only for want of memory
 
 void Link::open() {
   connect();

@@ -5,8 +5,8 @@
 namespace bench {
 namespace {
 
-constexpr std::size_t host = 0;
-constexpr std::size_t guest = 1;
+constexpr std::size_t host_seat = 0;
+constexpr std::size_t guest_seat = 1;
 constexpr std::size_t spectators_arriving_at_once = 32;
 
 }  // namespace
@@ -21,7 +21,7 @@ void Room::open() {
   invited_ = 1;
   ++venue_->tally.rooms_opened;
   begin(Step::seating);
-  members_[host].connection.open(R"({"type":"create","name":"Host"})");
+  members_[host_seat].connection.open(R"({"type":"create","name":"Host"})");
 }
 
 void Room::move_at(Clock::time_point due) {
@@ -47,9 +47,9 @@ void Room::hear(std::size_t member, std::string_view message) {
 }
 
 void Room::invite_after(std::size_t member) {
-  const auto end = std::min(members_.size(), invited_ + (member == guest ? spectators_arriving_at_once : 1));
+  const auto end = std::min(members_.size(), invited_ + (member == guest_seat ? spectators_arriving_at_once : 1));
   for (; invited_ < end; ++invited_) {
-    members_[invited_].connection.open(invited_ == guest
+    members_[invited_].connection.open(invited_ == guest_seat
                                            ? fmt::format(R"({{"type":"join","room":"{}","name":"Guest"}})", code_)
                                            : fmt::format(R"({{"type":"watch","room":"{}"}})", code_));
   }
@@ -122,7 +122,7 @@ void Room::move_if_due() {
 }
 
 void Room::wish(Step step) {
-  const auto wisher = step == Step::first_wish ? host : guest;
+  const auto wisher = step == Step::first_wish ? host_seat : guest_seat;
   members_[wisher].connection.send(fmt::format(R"({{"type":"new_game","game":{}}})", game_number_));
   if (step == Step::second_wish) {
     game_ = {};

@@ -79,7 +79,7 @@ Json reference_state(const Table& table) {
       if (game.cells_of(Mark::x).includes(line) || game.cells_of(Mark::o).includes(line))
         lines.push_back(list_of(line));
     }
-    std::sort(lines.begin(), lines.end());
+    std::ranges::sort(lines.get_ref<Json::array_t&>(), std::less<>());
     state["outcome"] = {{"winner", or_null(outcome->winner)}, {"reason", name_of(outcome->reason)}, {"lines", lines}};
   }
   if (const auto& clock = room.clock) {
