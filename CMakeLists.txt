@@ -29,6 +29,7 @@ if(TTT_SANITIZE)
   add_compile_options(-fsanitize=${TTT_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=${TTT_SANITIZE})
+  add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-tsan>) # TSan ignores Asio's fences, which can hide no race
 endif()
 if(TTT_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)
