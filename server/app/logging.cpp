@@ -57,6 +57,7 @@ void start_logging(LogLevel level, LogFormat format) {
 }
 
 void stop_logging(LogFormat format) {
+  const auto in_use = spdlog::default_logger();  // Outlives its thread, which the next line joins.
   spdlog::shutdown();
   install(std::make_shared<spdlog::logger>("server", std::make_shared<spdlog::sinks::stderr_sink_mt>()),
           LogLevel::error, format);
