@@ -3,7 +3,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { freePort } from "./redis.js";
+import { freePort } from "./ports.js";
 import { defer, scratchFolder } from "./server.js";
 import { until } from "./wait.js";
 

@@ -1,28 +1,11 @@
 // Starts a real Redis on a free loopback port. Set REDIS_SERVER to run another program, such as valkey-server.
 import { execFile, spawn } from "node:child_process";
-import { randomInt } from "node:crypto";
 import { once } from "node:events";
-import { createServer } from "node:net";
 import { promisify } from "node:util";
+import { freePort } from "./ports.js";
 import { defer, scratchFolder } from "./server.js";
 
 const program = process.env.REDIS_SERVER ?? "redis-server";
-
-/** A loopback port that nothing listens on. It is below those given out for port 0, so it stays free over a restart. */
-export async function freePort() {
-  for (;;) {
-    const port = randomInt(10_000, 32_000);
-    const probe = createServer().listen(port, "127.0.0.1");
-    try {
-      await once(probe, "listening");
-    } catch (error) {
-      if (error.code === "EADDRINUSE") continue;
-      throw error;
-    }
-    await once(probe.close(), "close");
-    return port;
-  }
-}
 
 class Redis {
   constructor(port, folder, config) {

@@ -12,7 +12,9 @@ import { binary, scratchFolder, startServer } from "../support/server.js";
 
 const NOBODY = 65534;
 const fileIn = (folder) => join(folder, "tictactoe.db");
-const contents = (folder) => readdirSync(folder).map((name) => [name, readFileSync(join(folder, name))]);
+// The -shm file holds no data, and a server that is running changes it whenever it reads.
+const contents = (folder) =>
+  readdirSync(folder).map((name) => [name, name.endsWith("-shm") ? "locks" : readFileSync(join(folder, name))]);
 
 /** The folder of a database that holds one room, left by a clean stop. */
 async function usedFolder(t) {

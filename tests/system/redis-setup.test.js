@@ -2,8 +2,9 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { play, startGame } from "../support/client.js";
+import { freePort } from "../support/ports.js";
 import { refusalToStart } from "../support/process.js";
-import { freePort, startRedis } from "../support/redis.js";
+import { startRedis } from "../support/redis.js";
 import { http, untilStatus } from "../support/requests.js";
 import { startServer } from "../support/server.js";
 
