@@ -94,3 +94,13 @@ test("a seeker is paired though the server is full, and the game outlasts their 
   for (const player of pair) await player.request({ type: "leave" });
   assert.equal((await http(server, `/api/rooms/${pair[0].room}`)).json.status, "playing");
 });
+
+test("a seeker has left with their close frame, however long their socket lingers", async (t) => {
+  const server = await startServer(t);
+  const leaver = await seek(t, server);
+  leaver.socket.pause();
+  leaver.socket.close();
+  // Its answer shows that the server has dealt with the frame sent before it.
+  await (await connect(t, server)).request({ type: "ping" });
+  assertFields((await seek(t, server)).state, { status: "waiting" });
+});

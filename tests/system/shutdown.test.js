@@ -37,6 +37,19 @@ describe("stopping", { concurrency: true, timeout: 60_000 }, () => {
     });
   }
 
+  test("a connection that is already open hears that the server is not ready", async (t) => {
+    const server = await startServer(t);
+    const probe = await bareConnection(t, server, "GET /readyz HTTP/1.1\r\n");
+    const [player, stalled] = await Promise.all(times(2, () => connect(t, server)));
+    stalled.socket.pause();
+    const stopped = server.stop();
+    await player.closed;
+    probe.socket.write("Host: a\r\n\r\n");
+    await probe.closed;
+    assert.match(probe.heard, /^HTTP\/1.1 503/);
+    await stopped;
+  });
+
   test("a client that is being slowed still gets its 1001", async (t) => {
     const server = await startServer(t);
     const script = await enter(t, server, { type: "create" });

@@ -109,6 +109,20 @@ TEST_CASE_METHOD(World, "a departure during an outage is recorded when it ends")
   CHECK(host.heard.back()["players"]["O"]["connected"] == false);
 }
 
+TEST_CASE_METHOD(World, "after an outage rooms are caught up a page at a time") {
+  std::list<Visitor> players;
+  for (int count = 0; count < 600; ++count)
+    players.emplace_back(loop, node.hub).ask({{"type", "create"}, {"opponent", "self"}});
+  int writes = 0;
+  engine.on_write = [&](const Write&) { ++writes; };
+  engine.end_outage();
+  loop.run_for(10ms);
+  CHECK(writes > 0);
+  CHECK(writes < 300);
+  loop.run_for(200ms);
+  CHECK(writes == 600);
+}
+
 TEST_CASE_METHOD(World, "a seeker whose room is lost is told to ask again") {
   auto seeker = visitor();
   const std::string code = seeker.ask({{"type", "match"}})["room"];

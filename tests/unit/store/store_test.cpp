@@ -141,6 +141,26 @@ TEST_CASE("a node that joins or leaves Redis changes the roster and is no outage
   CHECK(db.store->roster().up_since == up_since);
 }
 
+TEST_CASE("a node that claims its turn on Redis writes before the one that keeps beating it") {
+  Redis db;
+  auto far = open_redis_store(db.loop, db.address, max_rooms);
+  const auto from_far = [&](std::uint64_t revision) {
+    const Commit commit{.first = room_write("a", revision, "far"), .claims_turn = true};
+    return db.await<CommitResult>([&](auto done) { far->commit(commit, done); });
+  };
+  db.commit(room_write("a", 1, "near"));
+
+  // A claim soon lapses, so a stalled machine may need more than one try.
+  bool near_gave_way = false;
+  for (int attempt = 0; attempt < 20 && !near_gave_way; ++attempt) {
+    REQUIRE(from_far(1) == CommitResult::conflict);
+    near_gave_way = db.commit(room_write("a", db.load("a").revision + 1, "near")) == CommitResult::conflict;
+  }
+  CHECK(near_gave_way);
+  CHECK(from_far(db.load("a").revision + 1) == CommitResult::committed);
+  CHECK(db.commit(room_write("a", db.load("a").revision + 1, "near")) == CommitResult::committed);
+}
+
 TEST_CASE("Redis's clock is followed through slow answers and drift but not through a step") {
   const SteadyTime local(100s);
   const Instant remote(5'000s);
