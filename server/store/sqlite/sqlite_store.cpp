@@ -89,19 +89,14 @@ class SqliteStore final : public LocalStore {
   SqliteStore(EventLoop& loop, const std::string& path, std::size_t max_rooms)
       : LocalStore(loop), path_(path), ledger_(path, max_rooms), rooms_(ledger_.room_count()) {}
 
-  void load(const std::string& key, LoadCallback done) override {
-    waiting_.loads.add(key, std::move(done));
-    advance_soon();
-  }
+  void load(const std::string& key, LoadCallback done) override { next_batch().loads.add(key, std::move(done)); }
 
   void commit(Commit commit, CommitCallback done) override {
-    waiting_.commits.add(std::move(commit), std::move(done));
-    advance_soon();
+    next_batch().commits.add(std::move(commit), std::move(done));
   }
 
   void due(Lane lane, Instant until, std::size_t limit, KeysCallback done) override {
-    waiting_.sweeps.add({lane, until, limit}, std::move(done));
-    advance_soon();
+    next_batch().sweeps.add({lane, until, limit}, std::move(done));
   }
 
   void close(std::function<void()> done) override {
@@ -113,6 +108,12 @@ class SqliteStore final : public LocalStore {
   [[nodiscard]] std::size_t room_count() const override { return rooms_; }
 
  private:
+  Batch& next_batch() {
+    if (waiting_.empty()) waiting_since_ = loop().now();
+    advance_soon();
+    return waiting_;
+  }
+
   /// Posted, so that the rest of this turn's requests join the batch.
   void advance_soon() {
     if (std::exchange(advance_posted_, true)) return;
@@ -124,15 +125,11 @@ class SqliteStore final : public LocalStore {
 
   void advance() {
     if (!ready_) std::exchange(waiting_, {}).fail();
-    if (!ready_ || waiting_.empty())
-      waiting_since_.reset();
-    else if (!waiting_since_)
-      waiting_since_ = loop().now();
     if (working_) return;
     if (ready_ && !waiting_.empty()) {
       std::swap(running_, waiting_);
       work([this] { running_.run(ledger_); }, [this] { running_.answer(); });
-      const auto waited = std::chrono::ceil<Millis>(loop().now() - std::exchange(waiting_since_, {}).value());
+      const auto waited = std::chrono::ceil<Millis>(loop().now() - waiting_since_);
       if (longest_wait - waited < store_timeout) watchdog_->set(longest_wait - waited);
     } else if (on_closed_) {
       finish_closing();
@@ -200,7 +197,7 @@ class SqliteStore final : public LocalStore {
   std::function<void()> on_closed_;
   /// Each caller has one call outstanding at most, which bounds these.
   Batch waiting_;
-  std::optional<SteadyTime> waiting_since_;
+  SteadyTime waiting_since_;
   Batch running_;
   std::unique_ptr<Timer> watchdog_ = loop().make_timer([this] { fail("the disk does not answer"); });
   std::unique_ptr<Timer> recovery_ = loop().make_timer([this] { try_to_recover(); });
