@@ -21,8 +21,10 @@ constexpr std::array<std::string_view, 1> migration_steps{R"sql(
   ) WITHOUT ROWID;
   CREATE INDEX records_by_time ON records (lane, at);
 
-  -- Recent writes. A key's last row here overrides its row in records; an empty body deletes it.
-  CREATE TABLE journal (seq INTEGER PRIMARY KEY, key TEXT, revision INTEGER, lane INTEGER, at INTEGER, body BLOB);
+  -- Recent writes, in a ring. A key's highest seq overrides its row in records; an empty body deletes it.
+  CREATE TABLE journal (
+    slot INTEGER PRIMARY KEY, seq INTEGER, key TEXT, revision INTEGER, lane INTEGER, at INTEGER, body BLOB
+  );
 
   -- Counting a million rows would slow every start.
   CREATE TABLE tally (rooms INTEGER NOT NULL);

@@ -10,9 +10,7 @@ namespace ttt::sqlite {
 namespace {
 
 /// Long enough that a busy room's write is usually replaced before it has to be folded.
-constexpr std::size_t journal_rows = 8'192;
-/// Small enough that no one commit waits long for a fold.
-constexpr std::size_t fold_rows = 128;
+constexpr std::int64_t journal_slots = 8'192;
 
 std::int64_t column(std::uint64_t revision) { return static_cast<std::int64_t>(revision); }
 std::int64_t column(Lane lane) { return static_cast<std::int64_t>(lane); }
@@ -32,8 +30,7 @@ Ledger::Ledger(const std::string& path, std::size_t max_rooms)
       commit_(database_.prepare("COMMIT")),
       select_(database_.prepare("SELECT revision, lane, at, body FROM records WHERE key = ?")),
       select_due_(database_.prepare("SELECT key FROM records WHERE lane = ? AND at <= ? ORDER BY at LIMIT ?")),
-      append_(database_.prepare("INSERT INTO journal VALUES (?, ?, ?, ?, ?, ?)")),
-      trim_(database_.prepare("DELETE FROM journal WHERE seq <= ?")),
+      append_(database_.prepare("REPLACE INTO journal VALUES (?, ?, ?, ?, ?, ?, ?)")),
       upsert_(database_.prepare("INSERT INTO records VALUES (?1, ?2, ?3, ?4, ?5) "
                                 "ON CONFLICT (key) DO UPDATE SET revision = ?2, lane = ?3, at = ?4, body = ?5")),
       delete_(database_.prepare("DELETE FROM records WHERE key = ?")),
@@ -107,7 +104,9 @@ CommitResult Ledger::apply(Commit commit) {
 }
 
 void Ledger::append(Write write) {
-  write_row(append_, write.key, write.record, ++last_seq_);
+  if (std::ssize(rows_) == journal_slots) fold_oldest();
+  write_row(append_, write.key, write.record, next_seq_ % journal_slots, next_seq_);
+  ++next_seq_;
   auto& entry = *overlay_.try_emplace(std::move(write.key)).first;
   entry.second.record = std::move(write.record);
   ++entry.second.rows;
@@ -116,24 +115,20 @@ void Ledger::append(Write write) {
 
 void Ledger::sync() {
   if (!in_transaction_) return;
-  if (rows_.size() >= journal_rows + fold_rows) fold_oldest(rows_.size() - journal_rows);
   commit_.run();
   in_transaction_ = false;
 }
 
-void Ledger::fold_oldest(std::size_t rows) {
-  for (; rows > 0; --rows) {
-    auto& [key, unfolded] = *rows_.front();
-    rows_.pop_front();
-    if (--unfolded.rows > 0) continue;
-    if (unfolded.record.exists()) {
-      write_row(upsert_, key, unfolded.record);
-    } else {
-      delete_.run(key);
-    }
-    overlay_.erase(overlay_.find(key));
+void Ledger::fold_oldest() {
+  auto& [key, unfolded] = *rows_.front();
+  rows_.pop_front();
+  if (--unfolded.rows > 0) return;
+  if (unfolded.record.exists()) {
+    write_row(upsert_, key, unfolded.record);
+  } else {
+    delete_.run(key);
   }
-  trim_.run(last_seq_ - std::ssize(rows_));
+  overlay_.erase(overlay_.find(key));
 }
 
 void Ledger::fold_all() {
@@ -147,7 +142,7 @@ void Ledger::fold_all() {
   )sql");
   overlay_.clear();
   rows_.clear();
-  last_seq_ = 0;
+  next_seq_ = 0;
   rooms_ = static_cast<std::size_t>(database_.integer("SELECT rooms FROM tally"));
 }
 

@@ -9,8 +9,8 @@
 
 namespace ttt::sqlite {
 
-/// Records in SQLite. A write is appended to a short journal, which costs a fraction of an update
-/// in place, and is folded into its record only if no later write has replaced it by then.
+/// Records in SQLite. A write goes to the next slot of a journal, which costs a fraction of an update
+/// in place. When the slot comes round again, it is folded into its record unless it has been outdated.
 /// It blocks, and throws StoreError; after a throw, nothing but `recover` may be called.
 class Ledger {
  public:
@@ -40,7 +40,7 @@ class Ledger {
 
   void log_once(const Corruption& error);
   void append(Write write);
-  void fold_oldest(std::size_t rows);
+  void fold_oldest();
   [[nodiscard]] Record stored(const std::string& key);
 
   DatabaseFile file_;
@@ -50,7 +50,6 @@ class Ledger {
   Statement select_;
   Statement select_due_;
   Statement append_;
-  Statement trim_;
   Statement upsert_;
   Statement delete_;
 
@@ -61,7 +60,7 @@ class Ledger {
   /// The journal, mirrored: the latest record of each key in it, and its rows from oldest to newest.
   Overlay overlay_;
   std::deque<Overlay::value_type*> rows_;
-  std::int64_t last_seq_ = 0;
+  std::int64_t next_seq_ = 0;
 };
 
 }  // namespace ttt::sqlite

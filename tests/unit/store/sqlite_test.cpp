@@ -82,7 +82,7 @@ TEST_CASE("the journal and its folding behave as a plain table does") {
       check_agreement();
     }
   }
-  CHECK(Database(folder / "rooms.db").integer("SELECT count(*) FROM journal") < 9'000);
+  CHECK(Database(folder / "rooms.db").integer("SELECT count(*) FROM journal") == 8'192);
 }
 
 TEST_CASE("recovery forgets what was not synced and keeps what was") {
@@ -162,7 +162,7 @@ TEST_CASE("a migration that fails changes nothing") {
   CHECK(Ledger(folder / "rooms.db", 10).get("a").value().body == "room");
 }
 
-// Written by release 1.0.0, and never to be rewritten. Its last two rooms are still in the journal.
+// Never to be rewritten. Its last two rooms are still in the journal, where the ring wraps between their writes.
 TEST_CASE("a database of format 1 opens whole") {
   const ScratchFolder folder;
   std::filesystem::copy(TEST_DATA "/format-1.db", folder / "rooms.db");
