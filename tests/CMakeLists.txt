@@ -1,6 +1,7 @@
 find_package(Catch2 REQUIRED)
 
 add_executable(ttt-tests
+  unit/base/prefetch_test.cpp
   unit/game/game_test.cpp unit/game/solver_test.cpp
   unit/room/decide_test.cpp unit/room/settle_test.cpp
   unit/protocol/decode_test.cpp unit/protocol/encode_test.cpp

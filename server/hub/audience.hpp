@@ -71,6 +71,10 @@ class Audience {
     for (; most > 0 && has_spectators_behind(); --most) state.send_to(*spectators_[--spectators_behind_], {});
   }
 
+  void prefetch() const {
+    for (const Session* player : players_) player->prefetch();
+  }
+
   void close_all(Disconnect cause) {
     for (Session* player : players_) player->close(cause);
     for (Session* spectator : spectators_) spectator->close(cause);

@@ -40,9 +40,11 @@ void count_change(Telemetry& telemetry, std::string_view code, const std::option
 
 }  // namespace
 
-LoadedRoom::LoadedRoom(std::string code, const Services& services, std::function<void(const std::string&)> unload)
+LoadedRoom::LoadedRoom(std::string code, const Services& services, Lookahead<LoadedRoom>& committing,
+                       std::function<void(const std::string&)> unload)
     : code_(std::move(code)),
       services_(services),
+      committing_(committing),
       unload_(std::move(unload)),
       timer_(services.loop.make_timer([this] { wake(); })) {}
 
@@ -68,6 +70,12 @@ void LoadedRoom::wake() {
 void LoadedRoom::on_news(Record record) {
   if (!held_news_ || held_news_->revision < record.revision) held_news_ = std::make_unique<Record>(std::move(record));
   advance();
+}
+
+void LoadedRoom::prefetch() const {
+  prefetch_bytes_of(*this);
+  if (!jobs_.empty()) prefetch_bytes_of(jobs_.front());
+  audience_.prefetch();
 }
 
 void LoadedRoom::advance() {
@@ -204,7 +212,9 @@ void LoadedRoom::commit(Commit commit) {
   in_flight_ = true;
   involved_ = true;
   proposal_.sent = services_.loop.now();
+  committing_.add(*this);
   services_.store.commit(std::move(commit), [this](CommitResult result) {
+    committing_.take_turn(*this);
     services_.telemetry.commit_took(services_.loop.now() - proposal_.sent);
     on_commit(result);
     in_flight_ = false;

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "base/prefetch.hpp"
 #include "hub/audience.hpp"
 #include "hub/job.hpp"
 #include "hub/services.hpp"
@@ -19,7 +20,8 @@ namespace ttt {
 /// Any public call may end by unloading, which destroys this object.
 class LoadedRoom {
  public:
-  LoadedRoom(std::string code, const Services& services, std::function<void(const std::string&)> unload);
+  LoadedRoom(std::string code, const Services& services, Lookahead<LoadedRoom>& committing,
+             std::function<void(const std::string&)> unload);
   LoadedRoom(const LoadedRoom&) = delete;
   LoadedRoom& operator=(const LoadedRoom&) = delete;
   ~LoadedRoom() = default;
@@ -32,6 +34,8 @@ class LoadedRoom {
   /// The cached record may have missed news, so it is loaded again before its next use.
   void distrust_cache() { needs_load_ = true; }
   void on_news(Record record);
+  /// Fetches what showing a commit will touch, which has left the processor's cache during the wait.
+  void prefetch() const;
 
  private:
   void advance();
@@ -59,6 +63,7 @@ class LoadedRoom {
 
   std::string code_;
   const Services& services_;
+  Lookahead<LoadedRoom>& committing_;
   std::function<void(const std::string&)> unload_;
   Audience audience_;
   /// A session has one request under way at most, which bounds both.

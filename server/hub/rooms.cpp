@@ -27,7 +27,8 @@ void Rooms::on_record(const std::string& key, Record record) {
 LoadedRoom& Rooms::loaded(const std::string& code) {
   auto& room = rooms_[code];
   if (!room) {
-    room = std::make_unique<LoadedRoom>(code, services_, [this](const std::string& done) { unload(done); });
+    room =
+        std::make_unique<LoadedRoom>(code, services_, committing_, [this](const std::string& done) { unload(done); });
     services_.store.watch(code);
   }
   return *room;

@@ -34,6 +34,7 @@ class Rooms final : private Store::Listener {
   void sweep();
 
   const Services& services_;
+  Lookahead<LoadedRoom> committing_;
   std::unordered_map<std::string, std::unique_ptr<LoadedRoom>> rooms_;
   std::unique_ptr<Timer> sweep_timer_;
   std::size_t lanes_unswept_ = 0;

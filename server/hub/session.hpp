@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "base/event_loop.hpp"
+#include "base/prefetch.hpp"
 #include "hub/address_limits.hpp"
 #include "hub/telemetry.hpp"
 #include "protocol/encode.hpp"
@@ -23,6 +24,8 @@ class Peer {
   /// The request is fully answered. The hub is given one at a time, which keeps replies in order.
   virtual void read_next() = 0;
   virtual void close(Disconnect cause) = 0;
+  /// A hint that a `send` is coming.
+  virtual void prefetch() const {}
 };
 
 /// The hub's end of a connection. A request under way keeps it alive after its peer has gone.
@@ -33,6 +36,11 @@ class Session {
 
   [[nodiscard]] bool is_open() const { return peer_ != nullptr; }
   void forget_peer() { peer_ = nullptr; }
+
+  void prefetch() const {
+    prefetch_bytes_of(*this);
+    if (is_open()) peer_->prefetch();
+  }
 
   void send(std::string_view head, std::string_view tail = {}) {
     if (is_open()) peer_->send(head, tail);

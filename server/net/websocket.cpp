@@ -71,6 +71,12 @@ class WebSocketConnection final : public Connection,
     stream_.write(asio::buffer(message.assign(head).append(tail)), never_fails);
   }
 
+  void prefetch() const override {
+    prefetch_bytes_of(*this);
+    // Asking brings in the part of Beast's state that a write uses.
+    if (stream_.is_open()) prefetch_bytes_of(stream_.next_layer().channel());
+  }
+
   void read_next() override {
     if (ending_) return;
     if (channel().is_backed_up()) {
