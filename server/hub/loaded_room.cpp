@@ -262,7 +262,7 @@ void LoadedRoom::adopt_record(Record record) {
 
 void LoadedRoom::adopt(std::optional<Room> next, const Job* job) {
   const bool is_news = room_ && next && looks_different(*room_, *next);
-  const bool was_seeking = !next && room_ && room_->kind == RoomKind::match && !room_->guest;
+  const bool was_seeking = !next && room_ && room_->is_seeking();
   room_ = std::move(next);
   // Nothing would ever reach whoever is waiting here, so they must be told to ask again.
   if (was_seeking) audience_.close_all(Disconnect::room_lost);

@@ -84,6 +84,9 @@ struct Room {
     return game.outcome() ? Status::finished : Status::playing;
   }
 
+  /// Its host is waiting for quick match to find a stranger.
+  [[nodiscard]] bool is_seeking() const { return kind == RoomKind::match && status() == Status::waiting; }
+
   [[nodiscard]] Mark mark_of(Seat seat) const { return seat == Seat::host ? host_mark : other(host_mark); }
   [[nodiscard]] Seat seat_of(Mark mark) const { return mark == host_mark ? Seat::host : Seat::guest; }
 

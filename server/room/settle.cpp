@@ -72,8 +72,7 @@ Room after_bots_move(const Room& room, const Context& context) {
 }  // namespace
 
 Upkeep settle(const Room& room, const Attendance& here, const Context& context) {
-  const bool is_seeking = room.kind == RoomKind::match && room.status() == Status::waiting;
-  if (is_seeking && !true_presence(room.host, Seat::host, here, context).any()) return Expired{};
+  if (room.is_seeking() && !true_presence(room.host, Seat::host, here, context).any()) return Expired{};
 
   const bool needs_renewal = here.just_emptied || (here.anyone && context.now >= renewal_time(room, context.policy));
   const bool lifetime_over = context.now >= room.active_at + context.policy.lifetime(room.played);
