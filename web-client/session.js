@@ -3,7 +3,7 @@ import { loadReview } from "./review.js";
 import { request } from "./socket.js";
 import { blank, notify, state, update } from "./state.js";
 import { forget, remember, seats } from "./storage.js";
-import { explain, news, seatLabel } from "./words.js";
+import { explain, news, seatLabel, wisherIn } from "./words.js";
 
 /** @import {Room, Visit} from "./state.js" */
 
@@ -103,8 +103,5 @@ export function onState(room) {
     news: before && !visit.invited ? news(before, room) : [],
     ...(changed && { pending: null, resigning: false, notice: "" }),
   });
-  if (!changed && wished(before) && !wished(room)) notify("No new game for now.");
+  if (!changed && wisherIn(before) && !wisherIn(room)) notify("No new game for now.");
 }
-
-/** @param {Room} room */
-const wished = ({ players }) => players.X?.wants_new_game || players.O?.wants_new_game;

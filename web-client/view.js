@@ -1,6 +1,6 @@
 // From the state to what is shown. A key that a screen leaves out is hidden or empty.
 import { reviewView } from "./review.js";
-import { counted, isMark, isMyTurn, minutes, other, result } from "./words.js";
+import { counted, isMark, isMyTurn, minutes, other, result, wisherIn } from "./words.js";
 
 /**
  * @import {Mark, Room, State} from "./state.js"
@@ -109,7 +109,7 @@ function gameView({ resigning, joined }, room, elapsed) {
   const legend = room.variant === "recursive" ? "Marks vanish in numbered order" : "Classic rules";
   const seated = you !== "spectator";
   const grace = joined && isMark(you) ? players[other(you)]?.grace_ms : null;
-  const wisher = players.X?.wants_new_game ? "X" : players.O?.wants_new_game && "O";
+  const wisher = wisherIn(room);
   const role = isMark(you) ? `You are ${you}.` : seated ? "Take turns on this device." : "You are watching.";
   return {
     screen: "game",

@@ -34,6 +34,9 @@ export const isMark = (you) => you === "X" || you === "O";
 /** @param {Room} room */
 export const isMyTurn = ({ turn, you }) => turn !== null && (you === turn || you === "both");
 
+/** The mark that has asked for a new game, if either has. @param {Room} room */
+export const wisherIn = ({ players }) => (players.X?.wants_new_game ? "X" : players.O?.wants_new_game && "O");
+
 /** @param {number} count @param {string} noun */
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
