@@ -1,21 +1,11 @@
 // Starts what a scenario measures, each on its core, and clears it all away afterwards.
-import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
-import { createServer } from "node:net";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { freePort } from "../support/ports.js";
 import { Program } from "./program.js";
 
 const peerScript = (name) => fileURLToPath(new URL(`peers/${name}.js`, import.meta.url));
-
-/** Redis cannot pick a port for itself. */
-async function freePort() {
-  const probe = createServer().listen(0, "127.0.0.1");
-  await once(probe, "listening");
-  const { port } = probe.address();
-  await once(probe.close(), "close");
-  return port;
-}
 
 export class Rig {
   #programs = [];
