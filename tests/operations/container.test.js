@@ -7,9 +7,10 @@ import { createConnection, createServer } from "node:net";
 import { join } from "node:path";
 import test from "node:test";
 import { enter, play, startGame } from "../support/client.js";
+import { assertRefusesToStart } from "../support/process.js";
 import { runProgram } from "../support/program.js";
 import { binary, defer, scratchFolder, startServer } from "../support/server.js";
-import { ANY_PORT, assertRefusesToStart, assertServesAGame, LOOPBACK, launch } from "./operator.js";
+import { ANY_PORT, assertServesAGame, LOOPBACK, launch } from "./operator.js";
 
 const isRoot = process.getuid() === 0;
 const NAMESPACE = [...(isRoot ? [] : ["--map-root-user"]), "--pid", "--fork", "--kill-child", "--mount-proc"];

@@ -1,11 +1,12 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 import { connect, enter, play, startGame } from "../support/client.js";
+import { assertRefusesToStart } from "../support/process.js";
 import { runProgram } from "../support/program.js";
 import { startRedis } from "../support/redis.js";
 import { binary, startServer } from "../support/server.js";
 import { until } from "../support/wait.js";
-import { ANY_PORT, assertRefusesToStart } from "./operator.js";
+import { ANY_PORT } from "./operator.js";
 
 const TIME = String.raw`\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z`;
 const PASSWORD = "correct-horse-battery";

@@ -19,14 +19,6 @@ export async function assertServesAGame(t, server) {
   assert.deepEqual(outcome, { winner: "X", reason: "line", lines: [[0, 1, 2]] });
 }
 
-/** A start must fail with one line, which matches each of `causes`. */
-export function assertRefusesToStart({ code, stdout, stderr }, ...causes) {
-  assert.ok(code > 0, `ended with ${code}: ${stdout}${stderr}`);
-  assert.equal(stdout, "");
-  assert.match(stderr, /^[^\n]+\n$/);
-  for (const cause of causes) assert.match(stderr, cause);
-}
-
 /** The HTTP status of a WebSocket handshake: 101 if it opens, and then it stays open. */
 export async function handshake(t, server, options) {
   try {

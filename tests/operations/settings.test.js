@@ -5,10 +5,11 @@ import { join } from "node:path";
 import { describe, test } from "node:test";
 import { connect, enter, startGame } from "../support/client.js";
 import { freePort } from "../support/ports.js";
+import { assertRefusesToStart } from "../support/process.js";
 import { runProgram } from "../support/program.js";
 import { binary, root, scratchFolder, startServer } from "../support/server.js";
 import { until } from "../support/wait.js";
-import { ANY_PORT, assertRefusesToStart, handshake, LOOPBACK, launch, scrape } from "./operator.js";
+import { ANY_PORT, handshake, LOOPBACK, launch, scrape } from "./operator.js";
 
 const variableOf = (name) => `TTT_${name.toUpperCase().replaceAll("-", "_")}`;
 const from = (address) => ({ headers: { "X-Forwarded-For": address } });

@@ -1,4 +1,5 @@
 // What Linux says about a test's server, and limits put on it while it runs.
+import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { promisify } from "node:util";
@@ -42,9 +43,17 @@ export async function sqlite(file, command) {
   return (await run("sqlite3", ["-cmd", ".timeout 5000", file, command])).stdout.trim();
 }
 
+/** A start must fail with one line, which matches each of `causes`. */
+export function assertRefusesToStart({ code, stdout, stderr }, ...causes) {
+  assert.ok(code > 0, `ended with ${code}: ${stdout}${stderr}`);
+  assert.equal(stdout, "");
+  assert.match(stderr, /^.+\n$/);
+  for (const cause of causes) assert.match(stderr, cause);
+}
+
 /** Runs a server that must refuse to start, and resolves to the one line in which it says why. */
 export async function refusalToStart(t, flags, command = [binary]) {
-  const { code, stdout, stderr } = await runProgram(t, [...command, "--host", "127.0.0.1", "--port", "0", ...flags]);
-  if (code > 0 && stdout === "" && /^.+\n$/.test(stderr)) return stderr;
-  throw new Error(`wanted a failure and one line, got status ${code}:\n${stdout}${stderr}`);
+  const ending = await runProgram(t, [...command, "--host", "127.0.0.1", "--port", "0", ...flags]);
+  assertRefusesToStart(ending);
+  return ending.stderr;
 }
