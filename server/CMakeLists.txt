@@ -12,7 +12,8 @@ target_link_libraries(ttt_room PUBLIC ttt_game)
 add_library(ttt_store STATIC
   store/memory/memory_store.cpp store/memory/record_table.cpp
   store/redis/connection.cpp store/redis/link.cpp store/redis/redis_store.cpp
-  store/sqlite/database.cpp store/sqlite/format.cpp store/sqlite/ledger.cpp store/sqlite/sqlite_store.cpp)
+  store/sqlite/database.cpp store/sqlite/format.cpp store/sqlite/journal_page.cpp store/sqlite/ledger.cpp
+  store/sqlite/sqlite_store.cpp)
 target_link_libraries(ttt_store PUBLIC ttt_base Boost::headers Threads::Threads
                                 PRIVATE PkgConfig::hiredis SQLite::SQLite3 spdlog::spdlog fmt::fmt)
 

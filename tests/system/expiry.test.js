@@ -86,7 +86,7 @@ describe("expiry", { concurrency: true }, () => {
     await until("no room is stored", async () => (await metric(server, "ttt_rooms")) === 0);
     await until("no room is in memory", async () => (await metric(server, "ttt_rooms_loaded")) === 0);
     await server.stop();
-    const rooms = "SELECT count(*) FROM (SELECT key FROM records UNION SELECT key FROM journal) WHERE length(key) = 8";
+    const rooms = "SELECT (SELECT count(*) FROM records WHERE length(key) = 8) + (SELECT count(*) FROM journal)";
     assert.equal(await sqlite(join(server.folder, "tictactoe.db"), rooms), "0");
   });
 });

@@ -39,7 +39,7 @@ void Statement::bind(int position, std::int64_t value) {
   check(handle_.get(), sqlite3_bind_int64(handle_.get(), position, value));
 }
 
-void Statement::bind(int position, const std::string& text) {
+void Statement::bind(int position, std::string_view text) {
   const auto size = static_cast<int>(text.size());
   check(handle_.get(), sqlite3_bind_text(handle_.get(), position, text.data(), size, SQLITE_STATIC));
 }

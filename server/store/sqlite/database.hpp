@@ -52,7 +52,7 @@ class Statement {
   };
 
   void bind(int position, std::int64_t value);
-  void bind(int position, const std::string& text);
+  void bind(int position, std::string_view text);
   void bind(int position, Blob blob);
   bool step();
 

@@ -15,13 +15,12 @@ namespace {
 
 constexpr std::int64_t application_id = 0x52'54'54'54;  // "RTTT"
 
-constexpr std::array<std::string_view, 1> migration_steps{R"sql(
+constexpr std::array<std::string_view, 2> migration_steps{R"sql(
   CREATE TABLE records (
     key TEXT PRIMARY KEY, revision INTEGER NOT NULL, lane INTEGER NOT NULL, at INTEGER NOT NULL, body BLOB NOT NULL
   ) WITHOUT ROWID;
   CREATE INDEX records_by_time ON records (lane, at);
 
-  -- Recent writes, in a ring. A key's highest seq overrides its row in records; an empty body deletes it.
   CREATE TABLE journal (
     slot INTEGER PRIMARY KEY, seq INTEGER, key TEXT, revision INTEGER, lane INTEGER, at INTEGER, body BLOB
   );
@@ -31,6 +30,15 @@ constexpr std::array<std::string_view, 1> migration_steps{R"sql(
   INSERT INTO tally VALUES (0);
   CREATE TRIGGER room_added AFTER INSERT ON records WHEN new.lane != 0 BEGIN UPDATE tally SET rooms = rooms + 1; END;
   CREATE TRIGGER room_gone AFTER DELETE ON records WHEN old.lane != 0 BEGIN UPDATE tally SET rooms = rooms - 1; END;
+)sql",
+                                                          R"sql(
+  DELETE FROM records WHERE key IN (SELECT key FROM journal);
+  INSERT OR IGNORE INTO records SELECT key, revision, lane, at, body FROM journal
+    WHERE seq IN (SELECT max(seq) FROM journal GROUP BY key) AND length(CAST(body AS BLOB)) > 0;
+  DROP TABLE journal;
+
+  -- Recent writes, in a ring of pages. A key's last entry, by seq, overrides its row in records.
+  CREATE TABLE journal (slot INTEGER PRIMARY KEY, seq INTEGER, page BLOB);
 )sql"};
 
 [[noreturn]] void refuse_as_unwritable(int error) {

@@ -61,7 +61,7 @@ struct Batch {
     // Reads go first, because meeting a damaged page inside a transaction would fail all of it.
     for (const std::string& key : loads.asked) loads.answers.push_back(ledger.get(key));
     for (const auto& [lane, until, limit] : sweeps.asked) sweeps.answers.push_back(ledger.due(lane, until, limit));
-    for (Commit& commit : commits.asked) commits.answers.push_back(ledger.apply(std::move(commit)));
+    for (const Commit& commit : commits.asked) commits.answers.push_back(ledger.apply(commit));
     ledger.sync();
   }
 

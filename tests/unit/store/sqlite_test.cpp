@@ -70,19 +70,21 @@ TEST_CASE("the journal and its folding behave as a plain table does") {
   // Enough writes to wrap the journal several times, over both busy and quiet keys.
   for (int step = 1; step <= 40'000; ++step) {
     const std::string key = std::to_string(random() % (step % 2 == 0 ? 20 : 4'000));
-    Write write = room_write(key, model.get(key).revision + 1, std::to_string(step), room_lanes[random() % 3],
-                             static_cast<int>(random() % 100));
+    // Pages fill by count or by size, and now and then a write is larger than a page.
+    const std::size_t padding = random() % (step % 100 == 0 ? 2 * JournalPage::usual_size : 200);
+    Write write = room_write(key, model.get(key).revision + 1, std::to_string(step) + std::string(padding, '\0'),
+                             room_lanes[random() % 3], static_cast<int>(random() % 100));
     if (write.record.revision > 1 && random() % 5 == 0) write.record = {.revision = write.record.revision};
     REQUIRE(ledger->apply({write}) == model.apply({write}));
-    if (step % 500 == 0) ledger->sync();
+    if (step % 500 == 0 || step % 500 == 3) ledger->sync();
     if (step % 10'000 == 0) check_agreement();
-    if (step == 20'000) {
+    if (step == 25'000) {
       ledger.reset();
       ledger = std::make_unique<Ledger>(folder / "rooms.db", max_rooms);
       check_agreement();
     }
   }
-  CHECK(Database(folder / "rooms.db").integer("SELECT count(*) FROM journal") == 8'192);
+  CHECK(Database(folder / "rooms.db").integer("SELECT count(*) FROM journal") == Ledger::journal_pages);
 }
 
 TEST_CASE("recovery forgets what was not synced and keeps what was") {
@@ -139,15 +141,34 @@ TEST_CASE("a damaged page costs only the rooms on it") {
   CHECK(db.commit(room_write("100", 2, "moved")) == CommitResult::committed);
 }
 
+TEST_CASE("a journal page that does not hold together is refused and kept") {
+  const ScratchFolder folder;
+  const std::string path = folder / "rooms.db";
+  store_one_room(path);
+  Database(path).execute(GENERATE("UPDATE journal SET page = substr(page, 1, 25)",
+                                  "UPDATE journal SET page = x'0100FFFFFFFF' || substr(page, 7)",
+                                  "UPDATE journal SET page = page || x'01'"));
+  CHECK_THROWS_WITH(Ledger(path, 10), "a page of its journal is damaged");
+  CHECK(Database(path).integer("SELECT count(*) FROM journal") == 1);
+}
+
+TEST_CASE("the headroom that a recovery was cut off in writing is no damage") {
+  const ScratchFolder folder;
+  const std::string path = folder / "rooms.db";
+  store_one_room(path);
+  Database(path).execute("INSERT INTO journal (page) VALUES (x'FFFF')");
+  CHECK(Ledger(path, 10).get("a").value().body == "room");
+}
+
 TEST_CASE("an older file is migrated once and an older release then refuses it") {
   const ScratchFolder folder;
   const std::string path = folder / "rooms.db";
   store_one_room(path);
-  const auto steps = with_one_more("ALTER TABLE journal ADD COLUMN note; UPDATE journal SET note = body");
+  const auto steps = with_one_more("ALTER TABLE journal ADD COLUMN note; UPDATE journal SET note = page");
   for (int opening = 0; opening < 2; ++opening) {
     DatabaseFile file(path, steps);
     CHECK(file.database().integer("PRAGMA user_version") == std::ssize(steps));
-    CHECK(file.database().integer("SELECT count(*) FROM journal WHERE note = body") == 1);
+    CHECK(file.database().integer("SELECT count(*) FROM journal WHERE note = page") == 1);
   }
   const std::string migrated = bytes_of(path);
   CHECK_THROWS_AS(DatabaseFile(path), StoreError);
@@ -162,10 +183,12 @@ TEST_CASE("a migration that fails changes nothing") {
   CHECK(Ledger(folder / "rooms.db", 10).get("a").value().body == "room");
 }
 
-// Never to be rewritten. Its last two rooms are still in the journal, where the ring wraps between their writes.
-TEST_CASE("a database of format 1 opens whole") {
+// The files are never to be rewritten. Each holds the same rooms, the last two of them still in the journal.
+TEST_CASE("a database of each format opens whole") {
   const ScratchFolder folder;
-  std::filesystem::copy(TEST_DATA "/format-1.db", folder / "rooms.db");
+  const std::size_t format = GENERATE(range(std::size_t{1}, released_migrations().size() + 1));
+  CAPTURE(format);
+  std::filesystem::copy(TEST_DATA "/format-" + std::to_string(format) + ".db", folder / "rooms.db");
   Ledger ledger(folder / "rooms.db", 10);
   CHECK(ledger.room_count() == 4);
   const auto room_at = [&](const char* code) { return decode_room(ledger.get(code).value().body).value(); };
