@@ -35,8 +35,8 @@ set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/assets.cpp
                             PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings SKIP_UNITY_BUILD_INCLUSION ON)
 
 add_library(ttt_net STATIC
-  net/admission.cpp net/channel.cpp net/client_address.cpp net/http.cpp net/listener.cpp net/routes.cpp
-  net/websocket.cpp ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp)
+  net/admission.cpp net/channel.cpp net/client_address.cpp net/http.cpp net/listener.cpp net/poller.cpp
+  net/routes.cpp net/websocket.cpp ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp)
 target_link_libraries(ttt_net PUBLIC ttt_hub Boost::headers Threads::Threads PRIVATE Boost::url spdlog::spdlog)
 
 add_executable(tictactoe-server

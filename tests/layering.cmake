@@ -6,7 +6,7 @@ set(may.room "\"game/")
 set(may.protocol "\"game/|\"room/|<fmt/|<nlohmann/|<boost/locale/")
 set(may.store "<boost/(asio|endian|unordered)/|<fmt/|<hiredis/|<spdlog/|<sqlite3.h|<fcntl.h|<unistd.h")
 set(may.hub "\"game/|\"room/|\"protocol/|\"store/store.hpp|<sodium.h|<spdlog/")
-set(may.net "\"hub/|\"protocol/|<boost/|<spdlog/|<arpa/")
+set(may.net "\"hub/|\"protocol/|<boost/|<spdlog/|<arpa/|<sys/|<unistd.h")
 
 foreach(layer base game room protocol store hub net)
   file(GLOB_RECURSE sources ${ROOT}/server/${layer}/*.?pp ${ROOT}/${layer}/*.?pp)

@@ -71,8 +71,10 @@ class Audience {
     for (; most > 0 && has_spectators_behind(); --most) state.send_to(*spectators_[--spectators_behind_], {});
   }
 
-  void prefetch() const {
-    for (const Session* player : players_) player->prefetch();
+  void prefetch(std::size_t depth) const {
+    if (depth == 0) return Extent(players_.data(), 0, sizeof(void*)).prefetch();
+    for (const Session* player : players_)
+      depth == 1 ? Extent::of(*player).prefetch() : player->footprint_of_sending.prefetch();
   }
 
   void close_all(Disconnect cause) {

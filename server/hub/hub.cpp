@@ -42,6 +42,8 @@ void Hub::disconnect(Session& session) {
 }
 
 void Hub::receive(const SessionPtr& session, std::string_view message) {
+  // It arrives while the request is decoded.
+  if (session->room != nullptr) session->room->prefetch(0);
   session->request_arrived = services_.loop.now();
   auto [id, content] = decode_request(message);
   session->request_id = std::move(id);

@@ -72,10 +72,10 @@ void LoadedRoom::on_news(Record record) {
   advance();
 }
 
-void LoadedRoom::prefetch() const {
-  prefetch_bytes_of(*this);
-  if (!jobs_.empty()) prefetch_bytes_of(jobs_.front());
-  audience_.prefetch();
+void LoadedRoom::prefetch(std::size_t depth) const {
+  if (depth == 0) return Extent::of(*this).prefetch();
+  if (depth == 1 && !jobs_.empty()) Extent::of(jobs_.front()).prefetch();
+  audience_.prefetch(depth - 1);
 }
 
 void LoadedRoom::advance() {

@@ -35,7 +35,8 @@ class LoadedRoom {
   void distrust_cache() { needs_load_ = true; }
   void on_news(Record record);
   /// Fetches what showing a commit will touch, which has left the processor's cache during the wait.
-  void prefetch() const;
+  void prefetch(std::size_t depth) const;
+  static constexpr std::size_t prefetch_depths = 4;
 
  private:
   void advance();

@@ -24,8 +24,6 @@ class Peer {
   /// The request is fully answered. The hub is given one at a time, which keeps replies in order.
   virtual void read_next() = 0;
   virtual void close(Disconnect cause) = 0;
-  /// A hint that a `send` is coming.
-  virtual void prefetch() const {}
 };
 
 /// The hub's end of a connection. A request under way keeps it alive after its peer has gone.
@@ -36,11 +34,6 @@ class Session {
 
   [[nodiscard]] bool is_open() const { return peer_ != nullptr; }
   void forget_peer() { peer_ = nullptr; }
-
-  void prefetch() const {
-    prefetch_bytes_of(*this);
-    if (is_open()) peer_->prefetch();
-  }
 
   void send(std::string_view head, std::string_view tail = {}) {
     if (is_open()) peer_->send(head, tail);
@@ -69,6 +62,8 @@ class Session {
   RequestId request_id;
   SteadyTime request_arrived;
   int invalid_in_a_row = 0;
+  /// Kept by the peer.
+  Footprint footprint_of_sending;
 
   // Kept by the room's audience.
   LoadedRoom* room = nullptr;

@@ -1,6 +1,10 @@
 #include "net/channel.hpp"
 
+#include <sys/socket.h>
+#include <unistd.h>
+
 #include <array>
+#include <cerrno>
 #include <utility>
 
 namespace ttt {
@@ -11,77 +15,111 @@ using boost::system::error_code;
 
 /// Left to itself, the kernel would buffer megabytes for a reader that has stopped.
 constexpr int kernel_send_buffer = 64 * 1024;
-constexpr Millis linger{1'000};
+constexpr Millis linger_time{1'000};
 
 }  // namespace
 
 // A socket that refuses an option is already dead, which its first read reports.
-Channel::Channel(Socket socket, EventLoop& loop) : socket_(std::move(socket)), loop_(loop) {
+Channel::Channel(Socket socket, Poller& poller, EventLoop& loop) : poller_(poller), loop_(loop) {
   error_code ignored;
-  socket_.non_blocking(true, ignored);
-  socket_.set_option(asio::ip::tcp::no_delay(true), ignored);
-  socket_.set_option(Socket::send_buffer_size(kernel_send_buffer), ignored);
+  socket.set_option(asio::ip::tcp::no_delay(true), ignored);
+  socket.set_option(Socket::send_buffer_size(kernel_send_buffer), ignored);
+  socket.non_blocking(true, ignored);
+  descriptor_ = socket.release();
+  if (!poller_.add(descriptor_, *this)) close();
+}
+
+void Channel::on_event(bool is_unusual) {
+  may_have_input_ = true;
+  if (is_unusual) short_read_takes_all_ = false;
+  if (!outbox_.empty()) flush();
+  serve_reader();
+}
+
+void Channel::serve_reader_soon() {
+  loop_.post([self = shared_from_this()] { self->serve_reader(); });
+}
+
+void Channel::serve_reader() {
+  if (!reader_.is_set()) return;
+  if (!is_open()) return reader_.call_once(asio::error::operation_aborted, 0);
+  const auto result = ::recv(descriptor_, read_into_.data(), read_into_.size(), 0);
+  if (result > 0) {
+    const auto size = static_cast<std::size_t>(result);
+    may_have_input_ = size == read_into_.size() || !short_read_takes_all_;
+    reader_.call_once({}, size);
+  } else if (result == 0) {
+    reader_.call_once(asio::error::eof, 0);
+  } else if (errno == EAGAIN) {
+    may_have_input_ = false;
+  } else {
+    reader_.call_once({errno, boost::system::system_category()}, 0);
+  }
 }
 
 void Channel::write(std::string_view bytes) {
-  const bool was_empty = outbox_.empty();
-  if (was_empty) bytes.remove_prefix(send_some(bytes));
-  if (bytes.empty() || !socket_.is_open()) return;
+  if (outbox_.empty()) bytes.remove_prefix(send_some(bytes));
+  if (bytes.empty() || !is_open()) return;
   if (outbox_.size() + bytes.size() > max_backlog) {
     overflowed_ = true;
     // A reset frees the kernel's buffer too.
-    error_code ignored;
-    socket_.set_option(Socket::linger(true, 0), ignored);
+    const linger reset{.l_onoff = 1, .l_linger = 0};
+    ::setsockopt(descriptor_, SOL_SOCKET, SO_LINGER, &reset, sizeof reset);
     return close();
   }
   outbox_ += bytes;
-  if (was_empty) flush_when_writable();
 }
 
 std::size_t Channel::send_some(std::string_view bytes) {
-  error_code error;
-  const std::size_t sent = socket_.send(asio::buffer(bytes), 0, error);
-  if (error && error != asio::error::would_block) close();
-  return sent;
+  if (!is_open()) return 0;
+  const auto result = ::send(descriptor_, bytes.data(), bytes.size(), MSG_NOSIGNAL);
+  if (result >= 0) return static_cast<std::size_t>(result);
+  if (errno != EAGAIN) close();
+  return 0;
 }
 
-void Channel::flush_when_writable() {
-  socket_.async_wait(Socket::wait_write, [this, self = shared_from_this()](error_code error) {
-    if (error) close();
-    if (const std::size_t sent = send_some(outbox_); sent > 0) {
-      outbox_.erase(0, sent);
-      last_progress_ = loop_.now();
-    }
-    if (socket_.is_open() && !outbox_.empty()) return flush_when_writable();
-    std::string().swap(outbox_);
-    if (on_drained_) std::exchange(on_drained_, nullptr)();
-  });
+void Channel::flush() {
+  const std::size_t sent = send_some(outbox_);
+  if (sent == 0) return;
+  last_progress_ = loop_.now();
+  if (outbox_.erase(0, sent).empty()) empty_outbox();
+}
+
+void Channel::empty_outbox() {
+  std::string().swap(outbox_);
+  if (on_drained_) loop_.post(std::exchange(on_drained_, nullptr));
 }
 
 void Channel::finish(std::function<void()> done) {
   linger_timer_ = loop_.make_timer([this] { close(); });
-  linger_timer_->set(linger);
-  auto shut_down = [this, done = std::move(done)] {
-    error_code ignored;
-    socket_.shutdown(Socket::shutdown_send, ignored);
-    discard_input(done);
+  linger_timer_->set(linger_time);
+  auto shut_down = [self = shared_from_this(), done = std::move(done)] {
+    if (self->is_open()) ::shutdown(self->descriptor_, SHUT_WR);
+    self->discard_input(done);
   };
   outbox_.empty() ? shut_down() : when_drained(std::move(shut_down));
 }
 
 void Channel::discard_input(std::function<void()> done) {
   static thread_local std::array<char, 16'384> bin;
-  socket_.async_read_some(asio::buffer(bin),
-                          [self = shared_from_this(), done = std::move(done)](error_code error, auto) {
-                            if (!error) return self->discard_input(done);
-                            self->close();
-                            done();
-                          });
+  read(asio::buffer(bin), [self = shared_from_this(), done = std::move(done)](error_code error, std::size_t) {
+    if (!error) return self->discard_input(done);
+    self->close();
+    done();
+  });
 }
 
 void Channel::close() {
-  error_code ignored;
-  socket_.close(ignored);
+  close_socket();
+  empty_outbox();
+  may_have_input_ = true;
+  if (reader_.is_set()) serve_reader_soon();
+}
+
+void Channel::close_socket() {
+  if (!is_open()) return;
+  poller_.remove(descriptor_);
+  ::close(std::exchange(descriptor_, -1));
 }
 
 }  // namespace ttt

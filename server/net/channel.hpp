@@ -8,12 +8,13 @@
 
 #include <boost/asio/ip/tcp.hpp>
 
-#include "base/asio_loop.hpp"
+#include "base/event_loop.hpp"
+#include "base/prefetch.hpp"
+#include "net/poller.hpp"
+#include "net/read_handler.hpp"
 
 namespace ttt {
 
-/// Naming the executor saves the type erasure that Asio would otherwise pay for on every call.
-using Executor = boost::asio::io_context::executor_type;
 using Socket = boost::asio::basic_stream_socket<boost::asio::ip::tcp, Executor>;
 
 /// A socket and its one bounded outbox. Writing never waits and never splits what it is given, so
@@ -25,9 +26,20 @@ class Channel : public std::enable_shared_from_this<Channel> {
   /// Past this its own requests wait, so that only pushes can fill the outbox.
   static constexpr std::size_t high_backlog = std::size_t{32} * 1024;
 
-  Channel(Socket socket, EventLoop& loop);
+  Channel(Socket socket, Poller& poller, EventLoop& loop);
+  Channel(const Channel&) = delete;
+  Channel& operator=(const Channel&) = delete;
+  ~Channel() { close_socket(); }
 
-  [[nodiscard]] Socket& socket() { return socket_; }
+  [[nodiscard]] Executor executor() const { return poller_.executor(); }
+
+  /// Gives `handler` an error or the number of bytes read, never before this returns. One read at a time.
+  template <class Handler>
+  void read(boost::asio::mutable_buffer into, Handler handler) {
+    read_into_ = into;
+    reader_.set(std::move(handler));
+    if (may_have_input_) serve_reader_soon();
+  }
 
   /// Sends what the kernel takes now and queues the rest. Any failure closes the socket, which the
   /// owner learns from its next read.
@@ -45,18 +57,40 @@ class Channel : public std::enable_shared_from_this<Channel> {
   void finish(std::function<void()> done = [] {});
   void close();
 
- private:
-  [[nodiscard]] std::size_t send_some(std::string_view bytes);
-  void flush_when_writable();
-  void discard_input(std::function<void()> done);
+  /// From the poller. After an unusual event, a short read no longer shows that all input was taken.
+  void on_event(bool is_unusual);
 
-  Socket socket_;
-  EventLoop& loop_;
+  /// The part of this object that a write uses.
+  [[nodiscard]] Extent extent_of_writing() const { return {this, 0, 64}; }
+  void set_footprint_of_reader(const Footprint& footprint) { footprint_of_reader_ = footprint; }
+  static constexpr std::size_t prefetch_depths = 2;
+  void prefetch(std::size_t depth) const {
+    depth == 0 ? Extent::of(*this).prefetch() : footprint_of_reader_.prefetch();
+  }
+
+ private:
+  [[nodiscard]] bool is_open() const { return descriptor_ >= 0; }
+  void serve_reader_soon();
+  void serve_reader();
+  [[nodiscard]] std::size_t send_some(std::string_view bytes);
+  void flush();
+  void empty_outbox();
+  void discard_input(std::function<void()> done);
+  void close_socket();
+
+  int descriptor_ = -1;
+  bool may_have_input_ = false;
+  bool short_read_takes_all_ = true;
+  bool overflowed_ = false;
   std::string outbox_;
+  boost::asio::mutable_buffer read_into_;
+  ReadHandler reader_;
+  Footprint footprint_of_reader_;
+  Poller& poller_;
+  EventLoop& loop_;
   std::function<void()> on_drained_;
   std::unique_ptr<Timer> linger_timer_;
   SteadyTime last_progress_;
-  bool overflowed_ = false;
 };
 
 }  // namespace ttt

@@ -43,8 +43,8 @@ std::string_view without_origin(std::string_view target) {
 
 class HttpConnection final : public Connection, public std::enable_shared_from_this<HttpConnection> {
  public:
-  HttpConnection(Site& site, Socket socket, const IpAddress& peer)
-      : site_(site), wire_(std::make_shared<Channel>(std::move(socket), site.loop)), peer_(peer) {}
+  HttpConnection(Site& site, std::shared_ptr<Channel> channel, const IpAddress& peer)
+      : site_(site), wire_(std::move(channel)), peer_(peer) {}
 
   void start() {
     place_ = site_.http.insert(site_.http.end(), shared_from_this());
@@ -85,7 +85,7 @@ class HttpConnection final : public Connection, public std::enable_shared_from_t
     const bool is_malformed = error.category() == make_error_code(http::error::bad_method).category() &&
                               error != http::error::end_of_stream && error != http::error::partial_message;
     if (is_malformed) return respond_and_close({400, "not a valid HTTP request: " + error.message() + "\n"});
-    if (error || dismissed_) return end();
+    if (error || dismissed_) return finish();
 
     if (request().method() != http::verb::get && request().method() != http::verb::head) {
       return respond_and_close({.status = 405, .body = "only GET and HEAD\n", .headers = {{"Allow", "GET, HEAD"}}});
@@ -130,6 +130,10 @@ class HttpConnection final : public Connection, public std::enable_shared_from_t
 
   void respond_and_close(HttpResponse response) {
     write(std::move(response), false);
+    finish();
+  }
+
+  void finish() {
     wire_.channel().finish([self = shared_from_this()] { self->end(); });
   }
 
@@ -166,8 +170,8 @@ class HttpConnection final : public Connection, public std::enable_shared_from_t
 
 }  // namespace
 
-void serve_http(Site& site, Socket socket, const IpAddress& peer) {
-  std::make_shared<HttpConnection>(site, std::move(socket), peer)->start();
+void serve_http(Site& site, std::shared_ptr<Channel> channel, const IpAddress& peer) {
+  std::make_shared<HttpConnection>(site, std::move(channel), peer)->start();
 }
 
 }  // namespace ttt

@@ -6,6 +6,6 @@
 namespace ttt {
 
 /// Answers requests on a new connection until it ends or becomes a WebSocket.
-void serve_http(Site& site, Socket socket, const IpAddress& peer);
+void serve_http(Site& site, std::shared_ptr<Channel> channel, const IpAddress& peer);
 
 }  // namespace ttt

@@ -42,7 +42,10 @@ tcp::endpoint choose_endpoint(asio::io_context& context, const NetOptions& optio
 }  // namespace
 
 Listener::Listener(AsioLoop& loop, const NetOptions& options)
-    : loop_(loop), acceptor_(loop.context().get_executor()), timer_(loop.make_timer([this] { accept(); })) {
+    : loop_(loop),
+      poller_(loop.context().get_executor()),
+      acceptor_(loop.context().get_executor()),
+      timer_(loop.make_timer([this] { accept(); })) {
   try {
     const tcp::endpoint endpoint = choose_endpoint(loop.context(), options);
     acceptor_.open(endpoint.protocol());
@@ -66,7 +69,7 @@ void Listener::accept() {
     if (!acceptor_.is_open()) return;
     if (error) return on_accept_failure(error);
     if (site_->http.size() >= max_http_connections) site_->http.front()->dismiss();
-    serve_http(*site_, std::move(socket), ip_of(peer_.address()));
+    serve_http(*site_, std::make_shared<Channel>(std::move(socket), poller_, loop_), ip_of(peer_.address()));
     accept();
   });
 }

@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 
+#include "base/asio_loop.hpp"
 #include "net/channel.hpp"
 #include "net/site.hpp"
 
@@ -27,6 +28,7 @@ class Listener {
 
   AsioLoop& loop_;
   Site* site_ = nullptr;
+  Poller poller_;
   boost::asio::basic_socket_acceptor<boost::asio::ip::tcp, Executor> acceptor_;
   boost::asio::ip::tcp::endpoint peer_;
   std::unique_ptr<Timer> timer_;

@@ -55,6 +55,7 @@ class WebSocketConnection final : public Connection,
     place_ = site_.websockets.insert(site_.websockets.end(), shared_from_this());
     site_.telemetry.connected();
     session_ = site_.hub.connect(*this, address);
+    record_footprints();
     heard_at = site_.loop.now();
     timer_->set(site_.options.idle / 2);
     read();
@@ -69,12 +70,6 @@ class WebSocketConnection final : public Connection,
     // Beast walks one buffer in far less time than it takes over two.
     static thread_local std::string message;
     stream_.write(asio::buffer(message.assign(head).append(tail)), never_fails);
-  }
-
-  void prefetch() const override {
-    prefetch_bytes_of(*this);
-    // Asking brings in the part of Beast's state that a write uses.
-    if (stream_.is_open()) prefetch_bytes_of(stream_.next_layer().channel());
   }
 
   void read_next() override {
@@ -160,9 +155,21 @@ class WebSocketConnection final : public Connection,
     site_.websockets.erase(place_);
   }
 
+  /// Beast's state is private. It starts with our Wire, and has a large read buffer in the middle.
+  void record_footprints() {
+    const Wire* beast = &stream_.next_layer();
+    const Extent beast_tail(beast, 2'160, 256);
+    session_->footprint_of_sending = {Extent(this, 0, 96), Extent(beast, 0, 16), beast_tail,
+                                      channel().extent_of_writing()};
+    channel().set_footprint_of_reader({Extent::of(*this), Extent(beast, -24, 720), beast_tail, Extent::of(*session_)});
+  }
+
   [[nodiscard]] Channel& channel() { return stream_.next_layer().channel(); }
 
   Site& site_;
+  std::optional<Disconnect> ending_;
+  /// The wait for the next read is ours, not the client's.
+  bool being_served_ = false;
   /// Without deflate, which would cost far more memory than the rest of a connection.
   websocket::stream<Wire, false> stream_;
   SessionPtr session_;
@@ -174,9 +181,6 @@ class WebSocketConnection final : public Connection,
   std::unique_ptr<Timer> pace_timer_;
   std::unique_ptr<Timer> timer_ = site_.loop.make_timer([this] { on_timer(); });
   SteadyTime pinged_at_;
-  /// The wait for the next read is ours, not the client's.
-  bool being_served_ = false;
-  std::optional<Disconnect> ending_;
 };
 
 }  // namespace

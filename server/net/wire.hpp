@@ -32,12 +32,12 @@ class Wire {
   explicit Wire(std::shared_ptr<Channel> channel) : channel_(std::move(channel)) {}
 
   [[nodiscard]] Channel& channel() const { return *channel_; }
-  [[nodiscard]] Executor get_executor() const { return channel_->socket().get_executor(); }
+  [[nodiscard]] Executor get_executor() const { return channel_->executor(); }
 
   template <class Buffers, class Handler>
-  auto async_read_some(const Buffers& buffers, Handler&& handler) {
+  void async_read_some(const Buffers& buffers, Handler&& handler) {
     // One buffer makes it recv, which is cheaper than recvmsg.
-    return channel_->socket().async_read_some(beast::buffers_front(buffers), std::forward<Handler>(handler));
+    channel_->read(beast::buffers_front(buffers), std::forward<Handler>(handler));
   }
 
   template <class Buffers>

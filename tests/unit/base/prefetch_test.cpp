@@ -11,24 +11,25 @@ using namespace ttt;
 namespace {
 
 struct Waiter {
-  mutable int fetches = 0;
-  void prefetch() const { ++fetches; }
+  static constexpr std::size_t prefetch_depths = 3;
+  mutable std::vector<std::size_t> fetched;
+  void prefetch(std::size_t depth) const { fetched.push_back(depth); }
 };
 
 }  // namespace
 
-TEST_CASE("items that take turns in order are each fetched once and a group at a time") {
-  constexpr std::size_t group = Lookahead<Waiter>::group_size;
-  const std::vector<Waiter> waiters(2 * group + 3);
+TEST_CASE("an item is fetched one depth deeper in each of the turns before its own") {
+  const std::vector<Waiter> waiters(10);
   Lookahead<Waiter> lookahead;
   for (const Waiter& waiter : waiters) lookahead.add(waiter);
 
   for (std::size_t turn = 0; turn < waiters.size(); ++turn) {
     lookahead.take_turn(waiters[turn]);
-    const std::size_t fetched = std::min((turn / group + 1) * group, waiters.size());
-    for (std::size_t index = 0; index < waiters.size(); ++index) {
-      REQUIRE(waiters[index].fetches == (index < fetched ? 1 : 0));
-    }
+    if (turn < Waiter::prefetch_depths) continue;
+    REQUIRE(waiters[turn].fetched == std::vector<std::size_t>{0, 1, 2});
+    if (turn + 4 >= waiters.size()) continue;
+    REQUIRE(waiters[turn + 3].fetched == std::vector<std::size_t>{0});
+    REQUIRE(waiters[turn + 4].fetched.empty());
   }
 }
 
@@ -42,7 +43,7 @@ TEST_CASE("an item is not touched after its turn whatever the order") {
 
   for (const Waiter* waiter : order) {
     lookahead.take_turn(*waiter);
-    waiter->fetches = 0;
+    waiter->fetched.clear();
   }
-  CHECK(std::ranges::all_of(waiters, [](const Waiter& waiter) { return waiter.fetches == 0; }));
+  CHECK(std::ranges::all_of(waiters, [](const Waiter& waiter) { return waiter.fetched.empty(); }));
 }
