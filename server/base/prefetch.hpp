@@ -38,7 +38,7 @@ class Extent {
 
 /// The memory that some piece of work will touch.
 struct Footprint {
-  std::array<Extent, 4> extents{};
+  std::array<Extent, 5> extents{};
 
   void prefetch() const {
     for (const Extent& extent : extents) extent.prefetch();

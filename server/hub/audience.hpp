@@ -73,8 +73,7 @@ class Audience {
 
   void prefetch(std::size_t depth) const {
     if (depth == 0) return Extent(players_.data(), 0, sizeof(void*)).prefetch();
-    for (const Session* player : players_)
-      depth == 1 ? Extent::of(*player).prefetch() : player->footprint_of_sending.prefetch();
+    for (const Session* player : players_) depth == 1 ? Extent::of(*player).prefetch() : player->footprint.prefetch();
   }
 
   void close_all(Disconnect cause) {

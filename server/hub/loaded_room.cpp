@@ -48,9 +48,9 @@ LoadedRoom::LoadedRoom(std::string code, const Services& services, Lookahead<Loa
       unload_(std::move(unload)),
       timer_(services.loop.make_timer([this] { wake(); })) {}
 
-void LoadedRoom::submit(Job job) {
+void LoadedRoom::submit(Job&& job) {
   if (job.session && !job.entry_token) job.role = job.session->role;
-  jobs_.push_back(std::move(job));
+  jobs_.push(std::move(job));
   resting_ = false;
   advance();
 }
@@ -74,7 +74,7 @@ void LoadedRoom::on_news(Record record) {
 
 void LoadedRoom::prefetch(std::size_t depth) const {
   if (depth == 0) return Extent::of(*this).prefetch();
-  if (depth == 1 && !jobs_.empty()) Extent::of(jobs_.front()).prefetch();
+  if (depth == 1) Extent(answered_.data(), 0, sizeof(SessionPtr)).prefetch();
   audience_.prefetch(depth - 1);
 }
 
@@ -184,7 +184,7 @@ void LoadedRoom::load() {
   in_flight_ = true;
   services_.store.load(code_, [this, jobs_covered = jobs_.size()](std::optional<Record> record) {
     if (record) {
-      std::for_each_n(jobs_.begin(), jobs_covered, [](Job& job) { job.saw_fresh_record = true; });
+      jobs_.for_first(jobs_covered, [](Job& job) { job.saw_fresh_record = true; });
       adopt_record(std::move(*record));
     } else {
       on_store_failure();
@@ -194,7 +194,7 @@ void LoadedRoom::load() {
   });
 }
 
-void LoadedRoom::propose(std::optional<Room> next, Job* job) {
+void LoadedRoom::propose(std::optional<Room>&& next, Job* job) {
   Commit change{{code_, {.revision = revision_ + 1}}};
   if (next) {
     change.first.record.body = encode_room(*next);
@@ -208,7 +208,7 @@ void LoadedRoom::propose(std::optional<Room> next, Job* job) {
   commit(std::move(change));
 }
 
-void LoadedRoom::commit(Commit commit) {
+void LoadedRoom::commit(Commit&& commit) {
   in_flight_ = true;
   involved_ = true;
   proposal_.sent = services_.loop.now();
@@ -260,7 +260,7 @@ void LoadedRoom::adopt_record(Record record) {
   adopt(std::move(room), nullptr);
 }
 
-void LoadedRoom::adopt(std::optional<Room> next, const Job* job) {
+void LoadedRoom::adopt(std::optional<Room>&& next, const Job* job) {
   const bool is_news = room_ && next && looks_different(*room_, *next);
   const bool was_seeking = !next && room_ && room_->is_seeking();
   room_ = std::move(next);
@@ -284,8 +284,7 @@ void LoadedRoom::show(const Job& job, const StateMessage& state) {
 }
 
 void LoadedRoom::finish_job(const Verdict& verdict) {
-  Job job = std::move(jobs_.front());
-  jobs_.pop_front();
+  Job job = jobs_.pop();
   const auto* error = std::get_if<Error>(&verdict);
   if (error == nullptr && job.session) answered_.push_back(std::move(job.session));
   if (job.on_verdict) {

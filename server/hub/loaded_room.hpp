@@ -1,13 +1,13 @@
 #pragma once
 
 #include <functional>
-#include <list>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "base/prefetch.hpp"
+#include "base/short_queue.hpp"
 #include "hub/audience.hpp"
 #include "hub/job.hpp"
 #include "hub/services.hpp"
@@ -26,7 +26,7 @@ class LoadedRoom {
   LoadedRoom& operator=(const LoadedRoom&) = delete;
   ~LoadedRoom() = default;
 
-  void submit(Job job);
+  void submit(Job&& job);
   /// Takes the session out, then runs `then`, if given, once that has been stored or has failed to be.
   void remove(Session& session, std::optional<Job> then = {});
   /// Looks for anything that time or the roster has made due.
@@ -49,14 +49,14 @@ class LoadedRoom {
   [[nodiscard]] Decision judge(const Job& job, const Context& context) const;
 
   void load();
-  void propose(std::optional<Room> next, Job* job);
-  void commit(Commit commit);
+  void propose(std::optional<Room>&& next, Job* job);
+  void commit(Commit&& commit);
   void on_commit(CommitResult result);
   void on_store_failure();
 
   void adopt_record(Record record);
   /// Makes `next` the room and shows it. `job`, if given, is the one that brought it about.
-  void adopt(std::optional<Room> next, const Job* job);
+  void adopt(std::optional<Room>&& next, const Job* job);
   void show(const Job& job, const StateMessage& state);
   void finish_job(const Verdict& verdict);
   void release_answered();
@@ -68,7 +68,7 @@ class LoadedRoom {
   std::function<void(const std::string&)> unload_;
   Audience audience_;
   /// A session has one request under way at most, which bounds both.
-  std::list<Job> jobs_;
+  ShortQueue<Job> jobs_;
   /// Replied to, but not read from again until a bot has had its turn.
   std::vector<SessionPtr> answered_;
 

@@ -62,8 +62,8 @@ class Session {
   RequestId request_id;
   SteadyTime request_arrived;
   int invalid_in_a_row = 0;
-  /// Kept by the peer.
-  Footprint footprint_of_sending;
+  /// What serving this connection touches. Set by the peer.
+  Footprint footprint;
 
   // Kept by the room's audience.
   LoadedRoom* room = nullptr;

@@ -60,13 +60,9 @@ class Channel : public std::enable_shared_from_this<Channel> {
   /// From the poller. After an unusual event, a short read no longer shows that all input was taken.
   void on_event(bool is_unusual);
 
-  /// The part of this object that a write uses.
-  [[nodiscard]] Extent extent_of_writing() const { return {this, 0, 64}; }
-  void set_footprint_of_reader(const Footprint& footprint) { footprint_of_reader_ = footprint; }
+  void set_footprint_of_owner(const Footprint& footprint) { footprint_of_owner_ = footprint; }
   static constexpr std::size_t prefetch_depths = 2;
-  void prefetch(std::size_t depth) const {
-    depth == 0 ? Extent::of(*this).prefetch() : footprint_of_reader_.prefetch();
-  }
+  void prefetch(std::size_t depth) const { depth == 0 ? Extent::of(*this).prefetch() : footprint_of_owner_.prefetch(); }
 
  private:
   [[nodiscard]] bool is_open() const { return descriptor_ >= 0; }
@@ -85,7 +81,7 @@ class Channel : public std::enable_shared_from_this<Channel> {
   std::string outbox_;
   boost::asio::mutable_buffer read_into_;
   ReadHandler reader_;
-  Footprint footprint_of_reader_;
+  Footprint footprint_of_owner_;
   Poller& poller_;
   EventLoop& loop_;
   std::function<void()> on_drained_;

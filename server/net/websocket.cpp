@@ -55,7 +55,7 @@ class WebSocketConnection final : public Connection,
     place_ = site_.websockets.insert(site_.websockets.end(), shared_from_this());
     site_.telemetry.connected();
     session_ = site_.hub.connect(*this, address);
-    record_footprints();
+    record_footprint();
     heard_at = site_.loop.now();
     timer_->set(site_.options.idle / 2);
     read();
@@ -156,12 +156,11 @@ class WebSocketConnection final : public Connection,
   }
 
   /// Beast's state is private. It starts with our Wire, and has a large read buffer in the middle.
-  void record_footprints() {
+  void record_footprint() {
     const Wire* beast = &stream_.next_layer();
-    const Extent beast_tail(beast, 2'160, 256);
-    session_->footprint_of_sending = {Extent(this, 0, 96), Extent(beast, 0, 16), beast_tail,
-                                      channel().extent_of_writing()};
-    channel().set_footprint_of_reader({Extent::of(*this), Extent(beast, -24, 720), beast_tail, Extent::of(*session_)});
+    session_->footprint = {Extent::of(*this), Extent::of(*session_), Extent::of(channel()), Extent(beast, -24, 720),
+                           Extent(beast, 2'160, 256)};
+    channel().set_footprint_of_owner(session_->footprint);
   }
 
   [[nodiscard]] Channel& channel() { return stream_.next_layer().channel(); }

@@ -2,6 +2,7 @@
 
 #include <spdlog/spdlog.h>
 
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -19,12 +20,14 @@ constexpr Millis longest_wait{2'800};
 /// Calls of one kind. The worker reads `asked` and writes `answers`; only the loop touches `callbacks`.
 template <class Question, class Answer>
 struct Calls {
-  std::vector<Question> asked;
   std::vector<Answer> answers;
   std::vector<std::function<void(Answer)>> callbacks;
 
-  void add(Question question, std::function<void(Answer)> callback) {
-    asked.push_back(std::move(question));
+  [[nodiscard]] std::span<const Question> asked() const { return std::span(slots_).first(used_); }
+
+  void add(const Question& question, std::function<void(Answer)> callback) {
+    if (used_ == slots_.size()) slots_.emplace_back();
+    slots_[used_++] = question;
     callbacks.push_back(std::move(callback));
   }
 
@@ -38,9 +41,14 @@ struct Calls {
   }
 
   void clear() {
-    asked.clear();
+    used_ = 0;
     answers.clear();
   }
+
+ private:
+  /// Kept from batch to batch. Copying into an old string costs less than freeing one that has gone cold.
+  std::vector<Question> slots_;
+  std::size_t used_ = 0;
 };
 
 struct DueQuery {
@@ -55,13 +63,15 @@ struct Batch {
   Calls<std::string, std::optional<Record>> loads;
   Calls<DueQuery, std::vector<std::string>> sweeps;
 
-  [[nodiscard]] bool empty() const { return commits.asked.empty() && loads.asked.empty() && sweeps.asked.empty(); }
+  [[nodiscard]] bool empty() const {
+    return commits.asked().empty() && loads.asked().empty() && sweeps.asked().empty();
+  }
 
   void run(sqlite::Ledger& ledger) {
     // Reads go first, because meeting a damaged page inside a transaction would fail all of it.
-    for (const std::string& key : loads.asked) loads.answers.push_back(ledger.get(key));
-    for (const auto& [lane, until, limit] : sweeps.asked) sweeps.answers.push_back(ledger.due(lane, until, limit));
-    for (const Commit& commit : commits.asked) commits.answers.push_back(ledger.apply(commit));
+    for (const std::string& key : loads.asked()) loads.answers.push_back(ledger.get(key));
+    for (const auto& [lane, until, limit] : sweeps.asked()) sweeps.answers.push_back(ledger.due(lane, until, limit));
+    for (const Commit& commit : commits.asked()) commits.answers.push_back(ledger.apply(commit));
     ledger.sync();
   }
 
@@ -91,9 +101,7 @@ class SqliteStore final : public LocalStore {
 
   void load(const std::string& key, LoadCallback done) override { next_batch().loads.add(key, std::move(done)); }
 
-  void commit(Commit commit, CommitCallback done) override {
-    next_batch().commits.add(std::move(commit), std::move(done));
-  }
+  void commit(Commit commit, CommitCallback done) override { next_batch().commits.add(commit, std::move(done)); }
 
   void due(Lane lane, Instant until, std::size_t limit, KeysCallback done) override {
     next_batch().sweeps.add({lane, until, limit}, std::move(done));
