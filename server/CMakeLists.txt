@@ -36,7 +36,7 @@ set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/assets.cpp
 
 add_library(ttt_net STATIC
   net/admission.cpp net/channel.cpp net/client_address.cpp net/http.cpp net/listener.cpp net/poller.cpp
-  net/routes.cpp net/websocket.cpp ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp)
+  net/routes.cpp net/send_queue.cpp net/websocket.cpp ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp)
 target_link_libraries(ttt_net PUBLIC ttt_hub Boost::headers Threads::Threads PRIVATE Boost::url spdlog::spdlog)
 
 add_executable(tictactoe-server

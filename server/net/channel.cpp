@@ -20,44 +20,51 @@ constexpr Millis linger_time{1'000};
 }  // namespace
 
 // A socket that refuses an option is already dead, which its first read reports.
-Channel::Channel(Socket socket, Poller& poller, EventLoop& loop) : poller_(poller), loop_(loop) {
+Channel::Channel(Socket socket, Poller& poller, SendQueue& send_queue, EventLoop& loop)
+    : poller_(poller), send_queue_(send_queue), loop_(loop) {
   error_code ignored;
   socket.set_option(asio::ip::tcp::no_delay(true), ignored);
   socket.set_option(Socket::send_buffer_size(kernel_send_buffer), ignored);
   socket.non_blocking(true, ignored);
   descriptor_ = socket.release();
-  if (!poller_.add(descriptor_, *this)) close();
+  if (!poller_.add(descriptor_, *this)) abort();
 }
 
 void Channel::on_event(bool is_unusual) {
   may_have_input_ = true;
   if (is_unusual) short_read_takes_all_ = false;
-  if (!outbox_.empty()) flush();
-  serve_reader();
+  if (!outbox_.empty()) drain_outbox();
+  receive();
 }
 
 void Channel::serve_reader_soon() {
-  loop_.post([self = shared_from_this()] { self->serve_reader(); });
+  loop_.post([self = shared_from_this()] {
+    self->receive();
+    self->call_reader();
+  });
 }
 
-void Channel::serve_reader() {
-  if (!reader_.is_set()) return;
-  if (!is_open()) return reader_.call_once(asio::error::operation_aborted, 0);
-  const auto result = ::recv(descriptor_, read_into_.data(), read_into_.size(), 0);
-  if (result > 0) {
-    const auto size = static_cast<std::size_t>(result);
-    may_have_input_ = size == read_into_.size() || !short_read_takes_all_;
-    reader_.call_once({}, size);
+void Channel::receive() {
+  if (!reader_.is_set() || received_) return;
+  if (!is_open()) {
+    received_ = {asio::error::operation_aborted};
+  } else if (const auto result = ::recv(descriptor_, read_into_.data(), read_into_.size(), 0); result > 0) {
+    received_ = {{}, static_cast<std::size_t>(result)};
+    may_have_input_ = received_->size == read_into_.size() || !short_read_takes_all_;
   } else if (result == 0) {
-    reader_.call_once(asio::error::eof, 0);
+    received_ = {asio::error::eof};
   } else if (errno == EAGAIN) {
     may_have_input_ = false;
   } else {
-    reader_.call_once({errno, boost::system::system_category()}, 0);
+    received_ = {{errno, boost::system::system_category()}};
   }
 }
 
-void Channel::write(std::string_view bytes) {
+void Channel::call_reader() {
+  if (const auto received = std::exchange(received_, std::nullopt)) reader_.call_once(received->error, received->size);
+}
+
+void Channel::send_now(std::string_view bytes) {
   if (outbox_.empty()) bytes.remove_prefix(send_some(bytes));
   if (bytes.empty() || !is_open()) return;
   if (outbox_.size() + bytes.size() > max_backlog) {
@@ -65,7 +72,7 @@ void Channel::write(std::string_view bytes) {
     // A reset frees the kernel's buffer too.
     const linger reset{.l_onoff = 1, .l_linger = 0};
     ::setsockopt(descriptor_, SOL_SOCKET, SO_LINGER, &reset, sizeof reset);
-    return close();
+    return abort();
   }
   outbox_ += bytes;
 }
@@ -74,11 +81,11 @@ std::size_t Channel::send_some(std::string_view bytes) {
   if (!is_open()) return 0;
   const auto result = ::send(descriptor_, bytes.data(), bytes.size(), MSG_NOSIGNAL);
   if (result >= 0) return static_cast<std::size_t>(result);
-  if (errno != EAGAIN) close();
+  if (errno != EAGAIN) abort();
   return 0;
 }
 
-void Channel::flush() {
+void Channel::drain_outbox() {
   const std::size_t sent = send_some(outbox_);
   if (sent == 0) return;
   last_progress_ = loop_.now();
@@ -91,6 +98,7 @@ void Channel::empty_outbox() {
 }
 
 void Channel::finish(std::function<void()> done) {
+  send_queue_.flush();
   linger_timer_ = loop_.make_timer([this] { close(); });
   linger_timer_->set(linger_time);
   auto shut_down = [self = shared_from_this(), done = std::move(done)] {
@@ -110,6 +118,11 @@ void Channel::discard_input(std::function<void()> done) {
 }
 
 void Channel::close() {
+  send_queue_.flush();
+  abort();
+}
+
+void Channel::abort() {
   close_socket();
   empty_outbox();
   may_have_input_ = true;

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -12,6 +13,7 @@
 #include "base/prefetch.hpp"
 #include "net/poller.hpp"
 #include "net/read_handler.hpp"
+#include "net/send_queue.hpp"
 
 namespace ttt {
 
@@ -26,7 +28,7 @@ class Channel : public std::enable_shared_from_this<Channel> {
   /// Past this its own requests wait, so that only pushes can fill the outbox.
   static constexpr std::size_t high_backlog = std::size_t{32} * 1024;
 
-  Channel(Socket socket, Poller& poller, EventLoop& loop);
+  Channel(Socket socket, Poller& poller, SendQueue& send_queue, EventLoop& loop);
   Channel(const Channel&) = delete;
   Channel& operator=(const Channel&) = delete;
   ~Channel() { close_socket(); }
@@ -41,9 +43,8 @@ class Channel : public std::enable_shared_from_this<Channel> {
     if (may_have_input_) serve_reader_soon();
   }
 
-  /// Sends what the kernel takes now and queues the rest. Any failure closes the socket, which the
-  /// owner learns from its next read.
-  void write(std::string_view bytes);
+  /// Any failure closes the socket, which the owner learns from its next read.
+  void write(std::string_view bytes) { send_queue_.add(*this, bytes); }
 
   [[nodiscard]] bool is_backed_up() const { return outbox_.size() > high_backlog; }
   /// Runs `action` once the outbox is empty or the socket closed. It must not be empty now.
@@ -57,21 +58,35 @@ class Channel : public std::enable_shared_from_this<Channel> {
   void finish(std::function<void()> done = [] {});
   void close();
 
-  /// From the poller. After an unusual event, a short read no longer shows that all input was taken.
-  void on_event(bool is_unusual);
-
   void set_footprint_of_owner(const Footprint& footprint) { footprint_of_owner_ = footprint; }
+
+  // For the send queue.
+  /// Sends what the kernel takes, and keeps the rest in the outbox.
+  void send_now(std::string_view bytes);
+
+  // For the poller, which calls the first on many channels and then the second.
+  /// Does the system calls. After an unusual event, a short read no longer shows that all input was taken.
+  void on_event(bool is_unusual);
+  /// Ends the read, if it has a result.
+  void call_reader();
   static constexpr std::size_t prefetch_depths = 2;
   void prefetch(std::size_t depth) const { depth == 0 ? Extent::of(*this).prefetch() : footprint_of_owner_.prefetch(); }
 
  private:
+  struct Received {
+    boost::system::error_code error;
+    std::size_t size = 0;
+  };
+
   [[nodiscard]] bool is_open() const { return descriptor_ >= 0; }
   void serve_reader_soon();
-  void serve_reader();
+  void receive();
   [[nodiscard]] std::size_t send_some(std::string_view bytes);
-  void flush();
+  void drain_outbox();
   void empty_outbox();
   void discard_input(std::function<void()> done);
+  /// Closes without flushing the send queue, which may be the caller.
+  void abort();
   void close_socket();
 
   int descriptor_ = -1;
@@ -81,8 +96,11 @@ class Channel : public std::enable_shared_from_this<Channel> {
   std::string outbox_;
   boost::asio::mutable_buffer read_into_;
   ReadHandler reader_;
+  /// Once the pending read has one.
+  std::optional<Received> received_;
   Footprint footprint_of_owner_;
   Poller& poller_;
+  SendQueue& send_queue_;
   EventLoop& loop_;
   std::function<void()> on_drained_;
   std::unique_ptr<Timer> linger_timer_;

@@ -69,7 +69,8 @@ void Listener::accept() {
     if (!acceptor_.is_open()) return;
     if (error) return on_accept_failure(error);
     if (site_->http.size() >= max_http_connections) site_->http.front()->dismiss();
-    serve_http(*site_, std::make_shared<Channel>(std::move(socket), poller_, loop_), ip_of(peer_.address()));
+    serve_http(*site_, std::make_shared<Channel>(std::move(socket), poller_, send_queue_, loop_),
+               ip_of(peer_.address()));
     accept();
   });
 }

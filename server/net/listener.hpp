@@ -28,6 +28,7 @@ class Listener {
 
   AsioLoop& loop_;
   Site* site_ = nullptr;
+  SendQueue send_queue_{loop_};
   Poller poller_;
   boost::asio::basic_socket_acceptor<boost::asio::ip::tcp, Executor> acceptor_;
   boost::asio::ip::tcp::endpoint peer_;

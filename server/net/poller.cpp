@@ -10,8 +10,10 @@
 namespace ttt {
 namespace {
 
-/// Timers and the store wait while these are served. On SQLite, they share one sync.
-constexpr std::size_t events_at_once = 512;
+/// Few enough that a group's connections stay in the cache between their reading and their serving.
+constexpr std::size_t group_size = 64;
+/// Timers and the store wait while these are served. On SQLite, their requests share one sync.
+constexpr int groups_at_once = 8;
 
 int open_queue() {
   const int queue = kernel_queue::open();
@@ -41,13 +43,15 @@ void Poller::remove(int descriptor) { channels_[static_cast<std::size_t>(descrip
 void Poller::await_events() {
   queue_.async_wait(decltype(queue_)::wait_read, [this](boost::system::error_code error) {
     if (error) return;
-    deliver_events();
+    for (int group = 0; group < groups_at_once; ++group) {
+      if (deliver_a_group() < group_size) break;
+    }
     await_events();
   });
 }
 
-void Poller::deliver_events() {
-  std::array<kernel_queue::Event, events_at_once> events;
+std::size_t Poller::deliver_a_group() {
+  std::array<kernel_queue::Event, group_size> events;
   const auto count = static_cast<std::size_t>(std::max(kernel_queue::take(queue_.native_handle(), events), 0));
   const auto channel_at = [&](std::size_t turn) {
     return turn < count ? channels_[static_cast<std::size_t>(kernel_queue::descriptor_of(events[turn]))] : nullptr;
@@ -56,6 +60,10 @@ void Poller::deliver_events() {
     prefetch_coming_turns<Channel>([&](std::size_t n) { return channel_at(turn + n); });
     if (Channel* channel = channel_at(turn)) channel->on_event(kernel_queue::is_unusual(events[turn]));
   }
+  for (std::size_t turn = 0; turn < count; ++turn) {
+    if (Channel* channel = channel_at(turn)) channel->call_reader();
+  }
+  return count;
 }
 
 }  // namespace ttt

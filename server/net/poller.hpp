@@ -32,7 +32,8 @@ class Poller {
 
  private:
   void await_events();
-  void deliver_events();
+  /// Gives how many there were.
+  std::size_t deliver_a_group();
 
   boost::asio::posix::basic_stream_descriptor<Executor> queue_;
   /// By descriptor, since an event may outlive its channel. One that reaches a successor does no harm.

@@ -3,7 +3,6 @@
 // Beast is slow to compile, so only http.cpp and websocket.cpp include this.
 
 #include <memory>
-#include <string>
 #include <utility>
 
 #include <boost/asio/post.hpp>
@@ -36,20 +35,17 @@ class Wire {
 
   template <class Buffers, class Handler>
   void async_read_some(const Buffers& buffers, Handler&& handler) {
-    // One buffer makes it recv, which is cheaper than recvmsg.
     channel_->read(beast::buffers_front(buffers), std::forward<Handler>(handler));
   }
 
   template <class Buffers>
   std::size_t write_some(const Buffers& buffers) {
-    // One buffer makes one system call, and one packet.
-    static thread_local std::string gathered;
-    gathered.clear();
+    std::size_t size = 0;
     for (const asio::const_buffer buffer : beast::buffers_range_ref(buffers)) {
-      gathered.append(static_cast<const char*>(buffer.data()), buffer.size());
+      channel_->write({static_cast<const char*>(buffer.data()), buffer.size()});
+      size += buffer.size();
     }
-    channel_->write(gathered);
-    return gathered.size();
+    return size;
   }
 
   template <class Buffers>
