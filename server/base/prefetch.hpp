@@ -1,7 +1,7 @@
 #pragma once
 
 // Between two of a connection's turns, a busy server pushes it out of the processor's cache. These fetch
-// it back while earlier turns are in the kernel. Only speed depends on them.
+// it back while the turns before are served. Only speed depends on them.
 
 #include <algorithm>
 #include <array>

@@ -34,7 +34,7 @@ class LoadedRoom {
   /// The cached record may have missed news, so it is loaded again before its next use.
   void distrust_cache() { needs_load_ = true; }
   void on_news(Record record);
-  /// Fetches what showing a commit will touch, which has left the processor's cache during the wait.
+  /// Fetches what showing a commit will touch, `depth` pointers from here. Depth 0 is this object.
   void prefetch(std::size_t depth) const;
   static constexpr std::size_t prefetch_depths = 4;
 

@@ -155,11 +155,13 @@ class WebSocketConnection final : public Connection,
     site_.websockets.erase(place_);
   }
 
-  /// Beast's state is private. It starts with our Wire, and has a large read buffer in the middle.
+  /// Beast's state is private, so these offsets are Boost 1.81's. Wrong ones would only be slower.
   void record_footprint() {
-    const Wire* beast = &stream_.next_layer();
-    session_->footprint = {Extent::of(*this), Extent::of(*session_), Extent::of(channel()), Extent(beast, -24, 720),
-                           Extent(beast, 2'160, 256)};
+    const Wire* beast_state = &stream_.next_layer();
+    const Extent before_read_buffer(beast_state, -24, 720);
+    const Extent after_read_buffer(beast_state, 2'160, 256);
+    session_->footprint = {Extent::of(*this), Extent::of(*session_), Extent::of(channel()), before_read_buffer,
+                           after_read_buffer};
     channel().set_footprint_of_owner(session_->footprint);
   }
 
