@@ -15,7 +15,7 @@ add_library(ttt_store STATIC
   store/sqlite/database.cpp store/sqlite/format.cpp store/sqlite/journal_page.cpp store/sqlite/ledger.cpp
   store/sqlite/sqlite_store.cpp)
 target_link_libraries(ttt_store PUBLIC ttt_base Boost::headers Threads::Threads
-                                PRIVATE PkgConfig::hiredis SQLite::SQLite3 spdlog::spdlog fmt::fmt)
+                                PRIVATE PkgConfig::hiredis PkgConfig::sodium SQLite::SQLite3 spdlog::spdlog fmt::fmt)
 
 # The hub links no store: it sees only the interface.
 add_library(ttt_hub STATIC

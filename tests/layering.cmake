@@ -4,7 +4,7 @@ set(may.base "<boost/asio/")
 set(may.game "")
 set(may.room "\"game/")
 set(may.protocol "\"game/|\"room/|<fmt/|<nlohmann/|<boost/locale/")
-set(may.store "<boost/(asio|endian|unordered)/|<fmt/|<hiredis/|<spdlog/|<sqlite3.h|<fcntl.h|<unistd.h")
+set(may.store "<boost/(asio|endian|unordered)/|<fmt/|<hiredis/|<sodium.h|<spdlog/|<sqlite3.h|<fcntl.h|<unistd.h")
 set(may.hub "\"game/|\"room/|\"protocol/|\"store/store.hpp|<sodium.h|<spdlog/")
 set(may.net "\"hub/|\"protocol/|<boost/|<spdlog/|<arpa/|<sys/|<unistd.h")
 

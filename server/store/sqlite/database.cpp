@@ -40,8 +40,8 @@ void Statement::bind(int position, std::int64_t value) {
 }
 
 void Statement::bind(int position, std::string_view text) {
-  const auto size = static_cast<int>(text.size());
-  check(handle_.get(), sqlite3_bind_text(handle_.get(), position, text.data(), size, SQLITE_STATIC));
+  check(handle_.get(),
+        sqlite3_bind_text64(handle_.get(), position, text.data(), text.size(), SQLITE_STATIC, SQLITE_UTF8));
 }
 
 void Statement::bind(int position, Blob blob) {

@@ -38,7 +38,7 @@ constexpr std::array<std::string_view, 2> migration_steps{R"sql(
   DROP TABLE journal;
 
   -- Recent writes, in a ring of pages. A key's last entry, by seq, overrides its row in records.
-  CREATE TABLE journal (slot INTEGER PRIMARY KEY, seq INTEGER, page BLOB);
+  CREATE TABLE journal (slot INTEGER PRIMARY KEY, seq INTEGER, checksum BLOB, page BLOB);
 )sql"};
 
 [[noreturn]] void refuse_as_unwritable(int error) {

@@ -1,10 +1,14 @@
 #include "store/sqlite/journal_page.hpp"
 
+#include <sodium.h>
+
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <utility>
 
 #include <boost/endian/arithmetic.hpp>
+#include <boost/endian/conversion.hpp>
 
 #include "store/sqlite/database.hpp"
 
@@ -25,8 +29,10 @@ static_assert(sizeof(Head) == 23);
 
 std::size_t size_of(const Write& write) { return sizeof(Head) + write.key.size() + write.record.body.size(); }
 
+[[noreturn]] void refuse_as_damaged() { throw Corruption("a page of its journal is damaged"); }
+
 std::string_view take(std::string_view& rest, std::size_t size) {
-  if (size > rest.size()) throw Corruption("a page of its journal is damaged");
+  if (size > rest.size()) refuse_as_damaged();
   const std::string_view taken = rest.substr(0, size);
   rest.remove_prefix(size);
   return taken;
@@ -34,7 +40,8 @@ std::string_view take(std::string_view& rest, std::size_t size) {
 
 }  // namespace
 
-JournalPage::JournalPage(std::string bytes) : bytes_(std::move(bytes)) {
+JournalPage::JournalPage(std::string bytes, std::int64_t seq, std::string_view checksum) : bytes_(std::move(bytes)) {
+  if (checksum != this->checksum(seq)) refuse_as_damaged();
   std::string_view rest = bytes_;
   for (; rest.find_first_not_of('\0') != std::string_view::npos; ++entries_) take_entry(rest);
   used_ = bytes_.size() - rest.size();
@@ -58,6 +65,15 @@ Entry JournalPage::add(const Write& write) {
 }
 
 void JournalPage::clear() { used_ = entries_ = 0; }
+
+std::string JournalPage::checksum(std::int64_t seq) const {
+  std::array<unsigned char, crypto_shorthash_siphash24_KEYBYTES> key{};
+  endian::store_little_s64(key.data(), seq);
+  std::string sum(crypto_shorthash_siphash24_BYTES, '\0');
+  crypto_shorthash_siphash24(reinterpret_cast<unsigned char*>(sum.data()),
+                             reinterpret_cast<const unsigned char*>(bytes_.data()), bytes_.size(), key.data());
+  return sum;
+}
 
 Entry JournalPage::take_entry(std::string_view& rest) {
   Head head{};

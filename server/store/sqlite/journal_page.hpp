@@ -27,8 +27,8 @@ class JournalPage {
   static constexpr std::size_t max_entries = 32;
 
   JournalPage() = default;
-  /// Throws Corruption unless `bytes` are laid out as a page.
-  explicit JournalPage(std::string bytes);
+  /// Throws Corruption unless `bytes` are the page that gave `checksum` at this `seq`.
+  JournalPage(std::string bytes, std::int64_t seq, std::string_view checksum);
 
   /// An empty page grows to take any write.
   [[nodiscard]] bool has_space_for(const Write& write) const;
@@ -42,6 +42,8 @@ class JournalPage {
   }
 
   [[nodiscard]] std::string_view bytes() const { return bytes_; }
+  /// It covers the page's place in the journal too, since that decides which of two writes is the later.
+  [[nodiscard]] std::string checksum(std::int64_t seq) const;
 
  private:
   static Entry take_entry(std::string_view& rest);

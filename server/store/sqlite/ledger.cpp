@@ -21,7 +21,7 @@ Ledger::Ledger(const std::string& path, std::size_t max_rooms)
       commit_(database_.prepare("COMMIT")),
       select_(database_.prepare("SELECT revision, lane, at, body FROM records WHERE key = ?")),
       select_due_(database_.prepare("SELECT key FROM records WHERE lane = ? AND at <= ? ORDER BY at LIMIT ?")),
-      write_page_(database_.prepare("REPLACE INTO journal VALUES (?, ?, ?)")),
+      write_page_(database_.prepare("REPLACE INTO journal VALUES (?, ?, ?, ?)")),
       upsert_(database_.prepare("INSERT INTO records VALUES (?1, ?2, ?3, ?4, ?5) "
                                 "ON CONFLICT (key) DO UPDATE SET revision = ?2, lane = ?3, at = ?4, body = ?5")),
       delete_(database_.prepare("DELETE FROM records WHERE key = ?")),
@@ -111,7 +111,8 @@ void Ledger::append(const Write& write) {
 }
 
 void Ledger::write_page() {
-  if (std::exchange(page_changed_, false)) write_page_.run(seq_ % journal_pages, seq_, Blob{page().bytes()});
+  if (!std::exchange(page_changed_, false)) return;
+  write_page_.run(seq_ % journal_pages, seq_, Blob{page().checksum(seq_)}, Blob{page().bytes()});
 }
 
 void Ledger::sync() {
@@ -128,8 +129,10 @@ void Ledger::fold(const Entry& entry) {
 
 void Ledger::fold_all() {
   begin_.run();
-  database_.prepare("SELECT page FROM journal WHERE seq >= 0 ORDER BY seq").query([this](const Statement& row) {
-    JournalPage(row.bytes(0)).for_each_entry([this](const Entry& entry) { fold(entry); });
+  // Pages are counted from the first, so that a gap fails the checksum of the one after it.
+  std::int64_t seq = database_.integer("SELECT min(seq) FROM journal");
+  database_.prepare("SELECT page, checksum FROM journal WHERE slot >= 0 ORDER BY seq").query([&](const Statement& row) {
+    JournalPage(row.bytes(0), seq++, row.bytes(1)).for_each_entry([this](const Entry& entry) { fold(entry); });
   });
   database_.execute("DELETE FROM journal; COMMIT");
   unfolded_.clear();
@@ -145,10 +148,10 @@ void Ledger::recover() {
   // Emptying the log first frees what space can be freed.
   database_.execute("PRAGMA wal_checkpoint(TRUNCATE)");
   fold_all();
-  // Some headroom must reach the file itself, or a nearly full disk would flap between states. It has no seq.
+  // Some headroom must reach the file itself, or a nearly full disk would flap between states. It is no page.
   database_.execute(R"sql(
     BEGIN IMMEDIATE;
-    INSERT INTO journal (page) VALUES (randomblob(131072));
+    INSERT INTO journal (slot, page) VALUES (-1, randomblob(131072));
     COMMIT;
     DELETE FROM journal;
     PRAGMA wal_checkpoint(TRUNCATE);

@@ -141,22 +141,36 @@ TEST_CASE("a damaged page costs only the rooms on it") {
   CHECK(db.commit(room_write("100", 2, "moved")) == CommitResult::committed);
 }
 
-TEST_CASE("a journal page that does not hold together is refused and kept") {
+TEST_CASE("a damaged journal is refused and kept") {
   const ScratchFolder folder;
   const std::string path = folder / "rooms.db";
-  store_one_room(path);
-  Database(path).execute(GENERATE("UPDATE journal SET page = substr(page, 1, 25)",
-                                  "UPDATE journal SET page = x'0100FFFFFFFF' || substr(page, 7)",
-                                  "UPDATE journal SET page = page || x'01'"));
-  CHECK_THROWS_WITH(Ledger(path, 10), "a page of its journal is damaged");
-  CHECK(Database(path).integer("SELECT count(*) FROM journal") == 1);
+  {
+    Ledger ledger(path, 1'000);
+    for (std::size_t key = 0; key < 3 * JournalPage::max_entries; ++key) {
+      REQUIRE(ledger.apply({room_write(std::to_string(key), 1, "room")}) == CommitResult::committed);
+    }
+    ledger.sync();
+  }
+  const std::string damage =
+      GENERATE("UPDATE journal SET page = substr(page, 1, 25)", "UPDATE journal SET page = page || x'01'",
+               "UPDATE journal SET page = x'0100FFFFFFFF' || substr(page, 7)",
+               // Each of these still reads as a journal, of fewer writes or in another order.
+               "UPDATE journal SET page = x'0100D0070000' || substr(page, 7) || zeroblob(4000) WHERE seq = 0",
+               "UPDATE journal SET page = zeroblob(4000) WHERE seq = 2", "UPDATE journal SET page = NULL WHERE seq = 2",
+               "UPDATE journal SET seq = 3 WHERE seq = 0", "UPDATE journal SET seq = NULL WHERE seq = 2",
+               "DELETE FROM journal WHERE seq = 1");
+  CAPTURE(damage);
+  Database(path).execute(damage);
+  const auto pages = Database(path).integer("SELECT count(*) FROM journal");
+  CHECK_THROWS_WITH(Ledger(path, 1'000), "a page of its journal is damaged");
+  CHECK(Database(path).integer("SELECT count(*) FROM journal") == pages);
 }
 
 TEST_CASE("the headroom that a recovery was cut off in writing is no damage") {
   const ScratchFolder folder;
   const std::string path = folder / "rooms.db";
   store_one_room(path);
-  Database(path).execute("INSERT INTO journal (page) VALUES (x'FFFF')");
+  Database(path).execute("INSERT INTO journal (slot, page) VALUES (-1, x'FFFF')");
   CHECK(Ledger(path, 10).get("a").value().body == "room");
 }
 
