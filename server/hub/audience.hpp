@@ -72,7 +72,7 @@ class Audience {
   }
 
   void prefetch(std::size_t depth) const {
-    if (depth == 0) return Extent(players_.data(), 0, sizeof(void*)).prefetch();
+    if (depth == 0) return Extent(static_cast<const void*>(players_.data()), 0, sizeof(void*)).prefetch();
     for (const Session* player : players_) depth == 1 ? Extent::of(*player).prefetch() : player->footprint.prefetch();
   }
 
