@@ -117,6 +117,13 @@ void Channel::discard_input(std::function<void()> done) {
   });
 }
 
+void Channel::abandon() {
+  const auto self = shared_from_this();
+  received_.reset();
+  reader_.reset();
+  close();
+}
+
 void Channel::close() {
   send_queue_.flush();
   abort();

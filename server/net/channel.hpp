@@ -69,6 +69,8 @@ class Channel : public std::enable_shared_from_this<Channel> {
   void on_event(bool is_unusual);
   /// Ends the read, if it has a result.
   void call_reader();
+  /// Closes, and lets go of the reader without calling it, because the loop has stopped.
+  void abandon();
   static constexpr std::size_t prefetch_depths = 2;
   void prefetch(std::size_t depth) const { depth == 0 ? Extent::of(*this).prefetch() : footprint_of_owner_.prefetch(); }
 

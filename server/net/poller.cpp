@@ -27,7 +27,7 @@ Poller::Poller(const Executor& executor) : queue_(executor, open_queue()) { awai
 
 Poller::~Poller() {
   for (Channel* channel : channels_) {
-    if (channel != nullptr) channel->close();
+    if (channel != nullptr) channel->abandon();
   }
 }
 

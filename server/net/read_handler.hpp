@@ -38,6 +38,10 @@ class ReadHandler {
   /// The handler may set another, or destroy this object.
   void call_once(Error error, std::size_t size) { held_->call_once(*this, error, size); }
 
+  void reset() {
+    if (is_set()) std::exchange(held_, nullptr)->~Held();
+  }
+
  private:
   static constexpr std::size_t capacity = 192;
 
@@ -58,10 +62,6 @@ class ReadHandler {
 
     Handler handler;
   };
-
-  void reset() {
-    if (is_set()) std::exchange(held_, nullptr)->~Held();
-  }
 
   Held* held_ = nullptr;
   alignas(std::max_align_t) std::array<std::byte, capacity> storage_;

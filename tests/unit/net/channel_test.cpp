@@ -1,99 +1,13 @@
 #include "net/channel.hpp"
 
-#include <array>
-#include <deque>
-#include <string>
-
-#include <boost/asio/write.hpp>
-
-#include "simulation/virtual_loop.hpp"
-#include "unit/catch.hpp"
+#include "unit/net/loopback.hpp"
 
 using namespace ttt;
 using namespace std::literals;
 
-namespace {
-
-namespace asio = boost::asio;
-using asio::ip::tcp;
-using boost::system::error_code;
-
-/// A channel that reads for as long as it can, and the socket at its other end.
-struct Pair {
-  void keep_reading() {
-    channel->read(asio::buffer(input), [this](error_code error, std::size_t size) {
-      heard.append(input.data(), size);
-      error ? void(ending = error) : keep_reading();
-    });
-  }
-
-  void say(std::string_view text) { asio::write(client, asio::buffer(text)); }
-
-  /// All that the client has been sent so far.
-  const std::string& client_heard() {
-    std::string piece(client.available(), '\0');
-    if (!piece.empty()) piece.resize(client.read_some(asio::buffer(piece)));
-    return sent += piece;
-  }
-
-  tcp::socket client;
-  std::shared_ptr<Channel> channel{};
-  std::array<char, 8> input{};
-  std::string heard{};
-  std::string sent{};
-  error_code ending{};
-};
-
-/// Real sockets on loopback, in virtual time.
-struct Network {
-  Pair& connect() {
-    Pair& pair = pairs.emplace_back(tcp::socket(context));
-    pair.client.open(tcp::v4());
-    pair.client.set_option(tcp::socket::receive_buffer_size(16'384));
-    pair.client.set_option(tcp::no_delay(true));
-    pair.client.connect(acceptor.local_endpoint());
-    pair.channel = std::make_shared<Channel>(acceptor.accept(context), *poller, send_queue, loop);
-    return pair;
-  }
-
-  void turn() {
-    context.poll();
-    loop.run_for(0ms);
-  }
-
-  template <class Condition>
-  void run_until(Condition done) {
-    const auto deadline = std::chrono::steady_clock::now() + 10s;
-    for (; !done(); turn()) {
-      if (std::chrono::steady_clock::now() > deadline) FAIL("it never happened");
-    }
-  }
-
-  /// Writes until the kernel takes no more and the channel is backed up. Gives what was written.
-  std::string back_up(Pair& pair) {
-    std::string written;
-    for (int number = 0; !pair.channel->is_backed_up(); ++number) {
-      const std::string line = std::to_string(number) + std::string(500, '.');
-      pair.channel->write(line);
-      written += line;
-      turn();
-    }
-    return written;
-  }
-
-  asio::io_context context;
-  VirtualLoop loop;
-  tcp::acceptor acceptor{context, {asio::ip::address_v4::loopback(), 0}};
-  SendQueue send_queue{loop};
-  std::deque<Pair> pairs;
-  std::optional<Poller> poller{context.get_executor()};
-};
-
-}  // namespace
-
 // Each of these is announced by one event, and takes more than one read.
 TEST_CASE("a channel reads all that one event stands for") {
-  Network network;
+  Loopback network;
   Pair& pair = network.connect();
   pair.keep_reading();
 
@@ -119,7 +33,7 @@ TEST_CASE("a channel reads all that one event stands for") {
 }
 
 TEST_CASE("input that came while nobody was reading is not missed or given before the call returns") {
-  Network network;
+  Loopback network;
   Pair& pair = network.connect();
   pair.say("early");
   network.turn();
@@ -130,7 +44,7 @@ TEST_CASE("input that came while nobody was reading is not missed or given befor
 }
 
 TEST_CASE("more ready sockets than the poller takes in a turn are all served") {
-  Network network;
+  Loopback network;
   for (int number = 0; number < 700; ++number) {
     Pair& pair = network.connect();
     pair.keep_reading();
@@ -145,7 +59,7 @@ TEST_CASE("more ready sockets than the poller takes in a turn are all served") {
 }
 
 TEST_CASE("a reader may destroy another channel that is ready in the same turn") {
-  Network network;
+  Loopback network;
   int reads = 0;
   for (Pair* pair : {&network.connect(), &network.connect()}) {
     pair->say("now");
@@ -160,7 +74,7 @@ TEST_CASE("a reader may destroy another channel that is ready in the same turn")
 }
 
 TEST_CASE("writes reach their own channels in order") {
-  Network network;
+  Loopback network;
   const std::array pairs{&network.connect(), &network.connect()};
   std::array<std::string, 2> written;
   for (std::size_t number = 0; number < 300; ++number) {
@@ -175,8 +89,29 @@ TEST_CASE("writes reach their own channels in order") {
   }
 }
 
+TEST_CASE("a large write does not wait for the loop, so that it counts toward the backlog") {
+  Loopback network;
+  Pair& pair = network.connect();
+  pair.channel->write(std::string(Channel::max_backlog, '.'));
+  CHECK(pair.channel->is_backed_up());
+}
+
+TEST_CASE("the poller's end frees every channel, with no help from the loop") {
+  Loopback network;
+  Pair& pair = network.connect();
+  const std::weak_ptr<Channel> channel = pair.channel;
+  SECTION("one that only its reader owns") {
+    pair.channel->read(asio::buffer(pair.input), [owner = pair.channel](error_code, std::size_t) {});
+  }
+  SECTION("one that only the send queue owns") { pair.channel->write("last words"); }
+  pair.channel.reset();
+  REQUIRE(!channel.expired());
+  network.poller.reset();
+  CHECK(channel.expired());
+}
+
 TEST_CASE("closing sends what was written and ends the read") {
-  Network network;
+  Loopback network;
   Pair& pair = network.connect();
   pair.keep_reading();
   pair.channel->write("last words");
@@ -188,7 +123,7 @@ TEST_CASE("closing sends what was written and ends the read") {
 }
 
 TEST_CASE("a channel with a backlog") {
-  Network network;
+  Loopback network;
   Pair& pair = network.connect();
   const std::string written = network.back_up(pair);
   bool done = false;
