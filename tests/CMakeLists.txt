@@ -7,7 +7,7 @@ add_executable(ttt-tests
   unit/protocol/decode_test.cpp unit/protocol/encode_test.cpp
   unit/store/sqlite_test.cpp unit/store/store_test.cpp
   unit/hub/hub_test.cpp unit/hub/room_record_test.cpp
-  unit/net/admission_test.cpp unit/net/channel_test.cpp
+  unit/net/admission_test.cpp unit/net/channel_test.cpp unit/net/websocket_test.cpp
   simulation/client.cpp simulation/faulty_store.cpp simulation/referee.cpp simulation/simulation_test.cpp)
 target_include_directories(ttt-tests PRIVATE .)
 target_compile_definitions(ttt-tests PRIVATE TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")

@@ -1,6 +1,7 @@
 #include <array>
 #include <optional>
 #include <string>
+#include <utility>
 
 #include <boost/beast/websocket/stream.hpp>
 
@@ -34,6 +35,7 @@ Disconnect cause_of(error_code error) {
 }
 
 /// Carries messages between one WebSocket and the hub, within the limits on rate, backlog and silence.
+/// The site owns it and Beast's handlers do not: a read and a close can wait for each other for ever.
 class WebSocketConnection final : public Connection,
                                   private Peer,
                                   public std::enable_shared_from_this<WebSocketConnection> {
@@ -90,13 +92,15 @@ class WebSocketConnection final : public Connection,
     // The hub may be in the middle of a broadcast, so it hears of this later.
     site_.loop.post([self = shared_from_this()] { self->leave_hub(); });
     timer_->set(close_patience);
-    stream_.async_close(close_reason_for(cause), [self = shared_from_this()](error_code) { self->end(); });
+    stream_.async_close(close_reason_for(cause), [weak = weak_from_this()](error_code) {
+      if (const auto self = weak.lock()) self->end();
+    });
   }
 
   void read() {
     being_served_ = false;
-    stream_.async_read_some(asio::buffer(input_), [self = shared_from_this()](error_code error, std::size_t size) {
-      self->on_read(error, size);
+    stream_.async_read_some(asio::buffer(input_), [weak = weak_from_this()](error_code error, std::size_t size) {
+      if (const auto self = weak.lock()) self->on_read(error, size);
     });
   }
 
@@ -124,7 +128,7 @@ class WebSocketConnection final : public Connection,
 
   /// Beast's own timeouts need a read pending, and would take a client that we hold up for a silent one.
   void on_timer() {
-    if (ending_) return channel().close();
+    if (ending_) return shared_from_this()->end();
     const SteadyTime now = site_.loop.now();
     const Millis half = site_.options.idle / 2;
     heard_at = being_served_ ? now : std::max(heard_at, channel().last_progress());
@@ -150,9 +154,10 @@ class WebSocketConnection final : public Connection,
   }
 
   void end() {
+    if (place_ == site_.websockets.end()) return;
     channel().close();
     timer_->cancel();
-    site_.websockets.erase(place_);
+    site_.websockets.erase(std::exchange(place_, site_.websockets.end()));
   }
 
   /// Beast's state is private, so these offsets are Boost 1.81's. Wrong ones would only be slower.
