@@ -118,7 +118,8 @@ void Channel::discard_input(std::function<void()> done) {
 }
 
 void Channel::abandon() {
-  const auto self = shared_from_this();
+  // The reader or the send queue may be the last owner.
+  const auto self = weak_from_this().lock();
   received_.reset();
   reader_.reset();
   close();
