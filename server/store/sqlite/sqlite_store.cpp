@@ -13,6 +13,8 @@
 namespace ttt {
 namespace {
 
+/// A sync costs far more CPU than a move, here and on a virtual machine's host, so moves are given time to share one.
+constexpr Millis time_between_syncs{1};
 constexpr Millis recovery_interval{1'000};
 /// A call may wait behind a slow batch, and its failure must still be reported within 3 s.
 constexpr Millis longest_wait{2'800};
@@ -133,9 +135,11 @@ class SqliteStore final : public LocalStore {
 
   void advance() {
     if (!ready_) std::exchange(waiting_, {}).fail();
-    if (working_) return;
+    if (working_ || synced_just_now_) return;
     if (ready_ && !waiting_.empty()) {
       std::swap(running_, waiting_);
+      synced_just_now_ = !running_.commits.asked().empty();
+      if (synced_just_now_) next_sync_->set(time_between_syncs);
       work([this] { running_.run(ledger_); }, [this] { running_.answer(); });
       const auto waited = std::chrono::ceil<Millis>(loop().now() - waiting_since_);
       if (longest_wait - waited < store_timeout) watchdog_->set(longest_wait - waited);
@@ -200,6 +204,7 @@ class SqliteStore final : public LocalStore {
   std::size_t rooms_;
   bool ready_ = true;
   bool working_ = false;
+  bool synced_just_now_ = false;
   bool advance_posted_ = false;
   bool closed_ = false;
   std::function<void()> on_closed_;
@@ -208,6 +213,10 @@ class SqliteStore final : public LocalStore {
   SteadyTime waiting_since_;
   Batch running_;
   std::unique_ptr<Timer> watchdog_ = loop().make_timer([this] { fail("the disk does not answer"); });
+  std::unique_ptr<Timer> next_sync_ = loop().make_timer([this] {
+    synced_just_now_ = false;
+    advance();
+  });
   std::unique_ptr<Timer> recovery_ = loop().make_timer([this] { try_to_recover(); });
   /// Last, so that the thread stops before anything that it uses is destroyed.
   sqlite::Worker worker_;

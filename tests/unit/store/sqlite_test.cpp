@@ -5,6 +5,7 @@
 
 #include "hub/room_record.hpp"
 #include "hub/secrets.hpp"
+#include "simulation/virtual_loop.hpp"
 #include "store/memory/record_table.hpp"
 #include "store/sqlite/ledger.hpp"
 #include "store/sqlite/sqlite_store.hpp"
@@ -112,6 +113,38 @@ TEST_CASE("a store that cannot write says so and recovers as the end of an outag
   db.run_until([&] { return db.store->is_ready(); });
   CHECK(db.store->roster().up_since > started);
   CHECK(db.commit(room_write("a", 1, "room")) == CommitResult::committed);
+}
+
+TEST_CASE("a lone commit is synced at once and those in the next millisecond share a sync") {
+  /// Time stands still, but the store's thread can post.
+  struct Loop final : EventLoop {
+    void post(std::function<void()> task) override { real.loop.post(std::move(task)); }
+    [[nodiscard]] SteadyTime now() const override { return time.now(); }
+    std::unique_ptr<Timer> make_timer(std::function<void()> action) override {
+      return time.make_timer(std::move(action));
+    }
+
+    BlockingStore real;
+    VirtualLoop time;
+  } loop;
+  const ScratchFolder folder;
+  const auto store = open_sqlite_store(loop, folder / "rooms.db", 10);
+  int committed = 0;
+  const auto commit = [&](const char* key) {
+    store->commit({room_write(key, 1, "room")},
+                  [&](CommitResult result) { committed += result == CommitResult::committed ? 1 : 0; });
+    loop.real.loop.context().restart();
+    loop.real.loop.context().poll();
+  };
+  commit("a");
+  loop.real.run_until([&] { return committed == 1; });
+
+  const auto log_size = std::filesystem::file_size(folder / "rooms.db-wal");
+  for (const char* key : {"b", "c", "d"}) commit(key);
+  loop.time.run_for(1ms);
+  loop.real.run_until([&] { return committed == 4; });
+  constexpr std::size_t one_frame = 24 + 4'096;
+  CHECK(std::filesystem::file_size(folder / "rooms.db-wal") - log_size == one_frame);
 }
 
 TEST_CASE("a damaged page costs only the rooms on it") {
