@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "game/solver.hpp"
+#include "engine/solver.hpp"
 #include "protocol/json_writer.hpp"
 #include "protocol/text.hpp"
 

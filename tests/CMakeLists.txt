@@ -1,14 +1,7 @@
 find_package(Catch2 REQUIRED)
 
-add_executable(ttt-tests
-  unit/base/prefetch_test.cpp unit/base/short_queue_test.cpp
-  unit/game/game_test.cpp unit/game/solver_test.cpp
-  unit/room/decide_test.cpp unit/room/settle_test.cpp
-  unit/protocol/decode_test.cpp unit/protocol/encode_test.cpp
-  unit/store/sqlite_test.cpp unit/store/store_test.cpp
-  unit/hub/hub_test.cpp unit/hub/room_record_test.cpp
-  unit/net/admission_test.cpp unit/net/channel_test.cpp unit/net/websocket_test.cpp
-  simulation/client.cpp simulation/faulty_store.cpp simulation/referee.cpp simulation/simulation_test.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS unit/*_test.cpp simulation/*.cpp)
+add_executable(ttt-tests ${sources})
 target_include_directories(ttt-tests PRIVATE .)
 target_compile_definitions(ttt-tests PRIVATE TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
 # Tests take longer to optimise than to run.

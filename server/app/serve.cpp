@@ -11,7 +11,7 @@
 
 #include "app/host.hpp"
 #include "app/metrics.hpp"
-#include "game/solver.hpp"
+#include "engine/solver.hpp"
 #include "net/listener.hpp"
 #include "store/memory/memory_store.hpp"
 #include "store/sqlite/sqlite_store.hpp"

@@ -6,14 +6,12 @@
 #include <map>
 #include <optional>
 
+#include "base/address.hpp"
 #include "base/event_loop.hpp"
 #include "base/token_bucket.hpp"
 #include "room/error.hpp"
 
 namespace ttt {
-
-/// What limits count by: an IPv4 address, or an IPv6 /64.
-using Address = std::array<std::uint8_t, 16>;
 
 /// The rates that apply to one address. Each check gives `rate_limited`, or nothing.
 class AddressLimits {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "hub/room_record.hpp"
+#include "record/room_record.hpp"
 
 namespace ttt {
 namespace {

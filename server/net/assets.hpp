@@ -1,7 +1,10 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string_view>
+
+#include "net/message.hpp"
 
 namespace ttt {
 
@@ -15,5 +18,8 @@ struct Asset {
 
 /// Defined by the source that embed.cmake writes.
 [[nodiscard]] std::span<const Asset> embedded_assets();
+
+/// The answer to a request for one of those files, or nothing if it asks for something else.
+[[nodiscard]] std::optional<HttpResponse> asset_response(const HttpRequest& request);
 
 }  // namespace ttt

@@ -96,8 +96,9 @@ class HttpConnection final : public Connection, public std::enable_shared_from_t
     parser_->get().target(std::string(without_origin(request().target())));
     if (path_of(request().target()) == "/ws" && beast::websocket::is_upgrade(request())) return upgrade();
 
-    site_.routes.get({request().target(), request()[http::field::if_none_match], client()},
-                     [self = shared_from_this()](HttpResponse response) { self->respond(std::move(response)); });
+    site_.routes.get(
+        {request().target(), request()[http::field::if_none_match], request()[http::field::accept_encoding], client()},
+        [self = shared_from_this()](HttpResponse response) { self->respond(std::move(response)); });
   }
 
   void upgrade() {

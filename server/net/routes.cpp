@@ -63,16 +63,6 @@ HttpResponse analysis_response(std::string_view target) {
   return response;
 }
 
-HttpResponse asset_response(const Asset& asset, std::string_view if_none_match) {
-  // A search also finds the tag in a list, or weakened by a proxy that compresses.
-  const bool unchanged = if_none_match == "*" || if_none_match.find(asset.etag) != std::string_view::npos;
-  return {.status = unchanged ? 304U : 200U,
-          .body = std::string(unchanged ? "" : asset.body),
-          .content_type = asset.content_type,
-          .cache_control = "no-cache",
-          .headers = {{"ETag", std::string(asset.etag)}}};
-}
-
 }  // namespace
 
 void Routes::get(const HttpRequest& request, Respond respond) const {
@@ -84,11 +74,7 @@ void Routes::get(const HttpRequest& request, Respond respond) const {
 
 HttpResponse Routes::answer_at_once(const HttpRequest& request) const {
   const std::string_view path = path_of(request.target);
-  const auto assets = embedded_assets();
-  if (const auto asset = std::ranges::find(assets, path == "/index.html" ? "/" : path, &Asset::path);
-      asset != assets.end()) {
-    return asset_response(*asset, request.if_none_match);
-  }
+  if (auto asset = asset_response(request)) return std::move(*asset);
   if (path == "/api/analysis") return analysis_response(request.target);
   if (path == "/healthz") return {200, "alive\n"};
   if (path == "/readyz") return hub_.is_ready() ? HttpResponse{200, "ready\n"} : HttpResponse{503, "not ready\n"};

@@ -5,8 +5,8 @@
 #include <optional>
 #include <string>
 
-#include "game/bot.hpp"
 #include "game/game.hpp"
+#include "game/level.hpp"
 #include "room/clock.hpp"
 #include "room/presence.hpp"
 

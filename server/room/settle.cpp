@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/bot.hpp"
 #include "room/transitions.hpp"
 
 namespace ttt {

@@ -3,8 +3,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "hub/room_record.hpp"
 #include "protocol/encode.hpp"
+#include "record/room_record.hpp"
 #include "room/decide.hpp"
 #include "room/settle.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "hub/room_record.hpp"
+#include "record/room_record.hpp"
 
 namespace ttt {
 namespace {

@@ -3,8 +3,8 @@
 #include <random>
 #include <sstream>
 
-#include "hub/room_record.hpp"
 #include "hub/secrets.hpp"
+#include "record/room_record.hpp"
 #include "simulation/virtual_loop.hpp"
 #include "store/memory/record_table.hpp"
 #include "store/sqlite/ledger.hpp"

@@ -1,8 +1,8 @@
-#include "game/solver.hpp"
+#include "engine/solver.hpp"
 
 #include <set>
 
-#include "game/bot.hpp"
+#include "engine/bot.hpp"
 #include "unit/catch.hpp"
 #include "unit/game/games.hpp"
 

@@ -3,12 +3,9 @@
 #include <cstdint>
 
 #include "game/game.hpp"
+#include "game/level.hpp"
 
 namespace ttt {
-
-enum class Level : std::uint8_t { easy, medium, perfect };
-template <>
-inline constexpr auto names<Level> = name_list("easy", "medium", "perfect");
 
 /// The moves that a bot of this level rates best. The game must not be over.
 [[nodiscard]] CellSet candidate_moves(const Game& game, Level level);

@@ -1,4 +1,4 @@
-#include "hub/room_record.hpp"
+#include "record/room_record.hpp"
 
 #include <sodium.h>
 

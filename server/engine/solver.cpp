@@ -1,4 +1,4 @@
-#include "game/solver.hpp"
+#include "engine/solver.hpp"
 
 #include <array>
 #include <cstddef>

@@ -1,10 +1,10 @@
-#include "game/bot.hpp"
+#include "engine/bot.hpp"
 
 #include <limits>
 #include <random>
 #include <vector>
 
-#include "game/solver.hpp"
+#include "engine/solver.hpp"
 
 namespace ttt {
 namespace {

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "base/address.hpp"
+
+// HTTP as routes see it, free of Beast.
+namespace ttt {
+
+struct HttpRequest {
+  std::string_view target;
+  std::string_view if_none_match;
+  std::string_view accept_encoding;
+  Address address;
+};
+
+struct HttpResponse {
+  unsigned status = 200;
+  std::string body;
+  std::string_view content_type = "text/plain; charset=utf-8";
+  std::string_view cache_control = "no-store";
+  /// Each replaces a default header of the same name.
+  std::vector<std::pair<std::string_view, std::string>> headers{};
+};
+
+[[nodiscard]] inline std::string_view path_of(std::string_view target) { return target.substr(0, target.find('?')); }
+
+}  // namespace ttt

@@ -1,0 +1,13 @@
+file(GLOB embedded CONFIGURE_DEPENDS *.html *.css *.js *.svg)
+list(APPEND embedded ${PROJECT_SOURCE_DIR}/protocol/asyncapi.json)
+set(embed ${PROJECT_SOURCE_DIR}/server/net/embed.cmake)
+add_custom_command(
+  OUTPUT assets.cpp
+  COMMAND ${CMAKE_COMMAND} "-DFILES=${embedded}" -DOUTPUT=assets.cpp -P ${embed}
+  DEPENDS ${embedded} ${embed}
+  COMMENT "Embedding the page"
+  VERBATIM)
+add_library(ttt_page STATIC ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp)
+target_compile_options(ttt_page PRIVATE -Wno-overlength-strings)
+target_link_libraries(ttt_page PRIVATE ttt_base)
+set_target_properties(ttt_page PROPERTIES UNITY_BUILD OFF)
