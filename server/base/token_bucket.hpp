@@ -7,13 +7,13 @@
 
 namespace ttt {
 
+/// `count` in each `period`, after a burst of `burst`.
 struct Rate {
-  int per_second;
+  int count;
   int burst;
+  std::chrono::seconds period{1};
 
-  [[nodiscard]] constexpr std::chrono::nanoseconds interval() const {
-    return std::chrono::nanoseconds(std::chrono::seconds(1)) / per_second;
-  }
+  [[nodiscard]] constexpr std::chrono::nanoseconds interval() const { return std::chrono::nanoseconds(period) / count; }
 };
 
 /// A token bucket kept as one number: the time at which it will be full again.
@@ -25,7 +25,9 @@ class TokenBucket {
     return available_at <= now ? Millis::zero() : std::chrono::ceil<Millis>(available_at - now);
   }
 
+  /// Taking from an empty bucket puts it in debt, which lengthens the next wait.
   void take(Rate rate, SteadyTime now) { full_at_ = std::max(full_at_, now) + rate.interval(); }
+  void give_back(Rate rate) { full_at_ -= rate.interval(); }
 
  private:
   SteadyTime full_at_;

@@ -1,17 +1,26 @@
 #include "hub/address_limits.hpp"
 
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+
+#include "base/address_text.hpp"
+
 namespace ttt {
 namespace {
 
-struct Limit {
+struct RefusingLimit {
   Rate rate;
   const char* message;
 };
 
-constexpr Limit new_room_limit{{20, 1'000}, "too many new rooms from your address"};
-constexpr Limit miss_limit{{2, 100}, "too many unknown codes or bad tokens from your address"};
+constexpr RefusingLimit new_room_limit{{20, 1'000}, "too many new rooms from your address"};
+constexpr RefusingLimit last_room_limit{{1, 100, std::chrono::seconds(10)},
+                                        "the server is nearly full, and your address has made many new rooms"};
+constexpr RefusingLimit miss_limit{{2, 100}, "too many unknown codes or bad tokens from your address"};
+constexpr Rate http_request_rate{500, 1'000};
 
-std::optional<Error> check(const TokenBucket& bucket, const Limit& limit, SteadyTime now) {
+std::optional<Error> check(const TokenBucket& bucket, const RefusingLimit& limit, SteadyTime now) {
   const Millis wait = bucket.wait(limit.rate, now);
   if (wait == Millis::zero()) return std::nullopt;
   return Error{.code = ErrorCode::rate_limited, .message = limit.message, .retry_after = wait};
@@ -19,21 +28,51 @@ std::optional<Error> check(const TokenBucket& bucket, const Limit& limit, Steady
 
 }  // namespace
 
-std::optional<Error> AddressLimits::charge_new_room(const Address& address) {
+std::optional<Error> AddressLimits::charge_new_room(const Address& address, bool store_nearly_full) {
   if (!enabled_) return std::nullopt;
-  TokenBucket& bucket = touch(address).new_rooms;
-  auto refusal = check(bucket, new_room_limit, loop_.now());
-  if (!refusal) bucket.take(new_room_limit.rate, loop_.now());
-  return refusal;
+  const SteadyTime now = loop_.now();
+  Entry& entry = touch(address);
+  auto refusal = store_nearly_full ? check(entry.last_rooms, last_room_limit, now) : std::nullopt;
+  if (!refusal) refusal = check(entry.new_rooms, new_room_limit, now);
+  if (refusal) {
+    warn(address, store_nearly_full ? "new rooms in a nearly full store" : "new rooms");
+    return refusal;
+  }
+  entry.new_rooms.take(new_room_limit.rate, now);
+  if (store_nearly_full) entry.last_rooms.take(last_room_limit.rate, now);
+  return std::nullopt;
 }
 
 void AddressLimits::charge_miss(const Address& address) {
-  if (enabled_) touch(address).misses.take(miss_limit.rate, loop_.now());
+  if (!enabled_) return;
+  touch(address).misses.take(miss_limit.rate, loop_.now());
+  if (check_misses(address)) warn(address, "wrong codes and tokens");
 }
 
 std::optional<Error> AddressLimits::check_misses(const Address& address) const {
   const auto found = index_.find(address);
   return found == index_.end() ? std::nullopt : check(found->second->misses, miss_limit, loop_.now());
+}
+
+Millis AddressLimits::book_http_request(const Address& address) {
+  if (!enabled_) return Millis::zero();
+  TokenBucket& bucket = touch(address).http_requests;
+  const Millis wait = bucket.wait(http_request_rate, loop_.now());
+  bucket.take(http_request_rate, loop_.now());
+  if (wait > Millis::zero()) warn(address, "HTTP requests");
+  return wait;
+}
+
+void AddressLimits::cancel_http_request(const Address& address) {
+  if (enabled_) touch(address).http_requests.give_back(http_request_rate);
+}
+
+void AddressLimits::warn(const Address& address, std::string_view what) {
+  const SteadyTime now = loop_.now();
+  while (!warnings_.empty() && now - warnings_.front().at >= std::chrono::minutes(1)) warnings_.pop_front();
+  if (warnings_.size() == warnings_a_minute || std::ranges::count(warnings_, address, &Warning::address) > 0) return;
+  warnings_.push_back({address, now});
+  spdlog::warn("address {} hit the limit on {}", address_text(address), what);
 }
 
 AddressLimits::Entry& AddressLimits::touch(const Address& address) {

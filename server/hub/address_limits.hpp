@@ -1,10 +1,11 @@
 #pragma once
 
-#include <array>
-#include <cstdint>
+#include <cstddef>
+#include <deque>
 #include <list>
 #include <map>
 #include <optional>
+#include <string_view>
 
 #include "base/address.hpp"
 #include "base/event_loop.hpp"
@@ -13,19 +14,31 @@
 
 namespace ttt {
 
-/// The rates that apply to one address. Each check gives `rate_limited`, or nothing.
+/// The rates that apply to each address, and the warning that names an address which hits a limit.
+/// Each check gives `rate_limited`, or nothing.
 class AddressLimits {
  public:
   /// Past this, the address that was charged longest ago is forgotten.
   static constexpr std::size_t capacity = 65'536;
+  /// The most warnings in any minute, however many addresses hit limits.
+  static constexpr std::size_t warnings_a_minute = 10;
 
   AddressLimits(const EventLoop& loop, bool enabled) : loop_(loop), enabled_(enabled) {}
 
-  [[nodiscard]] std::optional<Error> charge_new_room(const Address& address);
+  /// A much lower rate applies while the store is nearly full, so that one address cannot take what is left.
+  [[nodiscard]] std::optional<Error> charge_new_room(const Address& address, bool store_nearly_full = false);
   /// For an unknown code or a bad token. Guesses made at once are all paid for, by going into debt.
   void charge_miss(const Address& address);
   /// Whether the address has missed too often to look up a room now.
   [[nodiscard]] std::optional<Error> check_misses(const Address& address) const;
+
+  /// Books the address's next free moment for an HTTP request, and gives the time until then.
+  [[nodiscard]] Millis book_http_request(const Address& address);
+  /// For a request whose connection closed while it waited. Later ones must not wait for it.
+  void cancel_http_request(const Address& address);
+
+  /// Logs that `address` hit the limit on `what`, such as "new rooms", unless it was named in the last minute.
+  void warn(const Address& address, std::string_view what);
 
   [[nodiscard]] std::size_t size() const { return index_.size(); }
 
@@ -33,7 +46,14 @@ class AddressLimits {
   struct Entry {
     Address address;
     TokenBucket new_rooms;
+    TokenBucket last_rooms;
     TokenBucket misses;
+    TokenBucket http_requests;
+  };
+
+  struct Warning {
+    Address address;
+    SteadyTime at;
   };
 
   Entry& touch(const Address& address);
@@ -43,6 +63,8 @@ class AddressLimits {
   std::list<Entry> by_recency_;
   /// A tree, since clients choose their addresses and could aim them at one hash bucket.
   std::map<Address, std::list<Entry>::iterator> index_;
+  /// Those of the last minute, oldest first.
+  std::deque<Warning> warnings_;
 };
 
 }  // namespace ttt

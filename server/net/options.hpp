@@ -21,6 +21,8 @@ struct NetOptions {
   /// As `normal_origin` gives them. Empty for any.
   std::vector<std::string> allowed_origins;
   bool rate_limits = true;
+  /// Turns on /admin/, and guards it and /metrics. Empty for neither.
+  std::string admin_token;
 };
 
 }  // namespace ttt
