@@ -1,23 +1,12 @@
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { once } from "node:events";
+import { createServer } from "node:net";
 import { describe, test } from "node:test";
 import { enter } from "../support/client.js";
-import { startProgram } from "../support/program.js";
-import { root, startServer } from "../support/server.js";
+import { freePort } from "../support/ports.js";
+import { defer, startServer } from "../support/server.js";
 import { until } from "../support/wait.js";
-
-// Debian installs python3-websockets for its own Python, which may not be first on the path.
-const python = process.env.PYTHON ?? (existsSync("/usr/bin/python3") ? "/usr/bin/python3" : "python3");
-const interpreters = { "bot.py": python, "bot.mjs": process.execPath };
-
-function startBot(t, server, file, ...args) {
-  const command = [interpreters[file], join(root, "protocol/examples", file), "--url", server.wsUrl, ...args];
-  return startProgram(t, command, { env: { NODE_PATH: join(root, "tests/node_modules") } });
-}
-
-const roomOf = async (bot) => (await bot.printed(/^room (\w{8})$/m))[1];
-const stateOf = async (server, room) => (await fetch(`${server.url}/api/rooms/${room}`)).json();
+import { roomOf, startBot, stateOf } from "./bots.js";
 
 /** The bot must end well, and tell of its last room's game just what the server does. */
 async function assertFinishes(server, bot, file) {
@@ -83,6 +72,80 @@ for (const [file, other] of [
       const second = startBot(t, server, other, "match");
       const { room } = await assertFinishes(server, first, file);
       assert.equal((await assertFinishes(server, second, other)).room, room);
+    });
+
+    test(`plays ${other} for --games under its --name, and both give the score`, async (t) => {
+      const server = await startServer(t);
+      const host = startBot(t, server, file, "create", "--name", "Ада", "--variant", "classic", "--games", "5");
+      const room = await roomOf(host);
+      const guest = startBot(t, server, other, "join", "--games=5", room);
+      const [hostEnd, guestEnd] = await Promise.all([host.ended, guest.ended]);
+      assert.deepEqual([hostEnd.code, guestEnd.code], [0, 0], hostEnd.stderr + guestEnd.stderr);
+
+      const { variant, game, players, draws } = await stateOf(server, room);
+      assert.deepEqual([variant, game, players.X.name, players.O.name], ["classic", 5, "Ада", other]);
+      assert.deepEqual(hostEnd.stdout.match(/(?<=^played )./gm), [..."XOXOX"]);
+      assert.ok(hostEnd.stdout.endsWith(`score: ${players.X.wins} won, ${players.O.wins} lost, ${draws} drawn\n`));
+      assert.ok(guestEnd.stdout.endsWith(`score: ${players.O.wins} won, ${players.X.wins} lost, ${draws} drawn\n`));
+    });
+
+    test("asks again for a rematch after a restart, and counts no game twice", async (t) => {
+      const server = await startServer(t);
+      const host = await enter(t, server, { type: "create" });
+      const bot = startBot(t, server, file, "join", host.room, "--games", "2");
+      await host.stateWhere((state) => state.status === "playing");
+      await host.request({ type: "resign" });
+      await host.stateWhere((state) => state.players.O.wants_new_game);
+
+      await server.restart("SIGKILL");
+      const back = await enter(t, server, { type: "resume", room: host.room, token: host.token });
+      await back.request({ type: "new_game" });
+      await back.stateWhere((state) => state.game === 2);
+      await back.request({ type: "resign" });
+      assert.deepEqual((await bot.ended).stdout.match(/^(played|score).*/gm), [
+        "played O, winner O by resignation",
+        "played X, winner X by resignation",
+        "score: 2 won, 0 lost, 0 drawn",
+      ]);
+    });
+
+    test("says why it cannot connect, and tries again", async (t) => {
+      const closing = createServer((socket) => socket.once("data", () => socket.end())).listen(0, "127.0.0.1");
+      defer(t, () => closing.close());
+      await once(closing, "listening");
+      const causes = {
+        [`ws://127.0.0.1:${await freePort()}/ws`]: /ECONNREFUSED|Connect call failed/,
+        [`${(await startServer(t)).wsUrl}s`]: /HTTP 404/,
+        [`ws://127.0.0.1:${closing.address().port}/ws`]: /closed|valid HTTP response/,
+      };
+      for (const [wsUrl, cause] of Object.entries(causes)) {
+        const bot = startBot(t, { wsUrl }, file, "create");
+        await until("it has tried twice", () => bot.stderr.match(/^reconnecting.*\n/gm)?.length >= 2);
+        assert.match(bot.stderr, cause);
+        bot.process.kill();
+      }
+    });
+
+    test("reaches a local server whatever http_proxy says", async (t) => {
+      const server = await startServer(t);
+      const env = { http_proxy: `http://127.0.0.1:${await freePort()}`, no_proxy: "", NO_PROXY: "" };
+      await assertFinishes(server, startBot(t, { ...server, env }, file, "computer"), file);
+    });
+
+    test("names what is wrong with its command line", async (t) => {
+      const server = await startServer(t);
+      for (const [flags, cause] of [
+        [["--url", "nowhere"], /nowhere isn't a/],
+        [["--games", "0"], /--games must be 1 or more/],
+        [["--gmes", "2"], /--gmes/],
+        [["--variant", "chess"], /variant must be/],
+        [["--level", "easy"], /level/],
+      ]) {
+        const { code, stderr } = await startBot(t, server, file, "create", ...flags).ended;
+        assert.ok(code > 0, stderr);
+        assert.match(stderr, cause);
+        assert.doesNotMatch(stderr, /Traceback|\n +at /);
+      }
     });
 
     test("says why it was refused, and gives up", async (t) => {
