@@ -10,7 +10,8 @@ services:
       context: ..
       dockerfile: docker/Dockerfile
     environment:
-      TTT_TRUSTED_PROXY: 172.30.80.2/32
+      TTT_ADMIN_TOKEN: ${TTT_ADMIN_TOKEN:-}
+      TTT_TRUSTED_PROXY: 172.30.80.2/32,fd7c:3a91:5e20:80::2/128
     volumes:
       - games:/data
     restart: unless-stopped
@@ -32,16 +33,21 @@ services:
     networks:
       default:
         ipv4_address: 172.30.80.2
+        ipv6_address: fd7c:3a91:5e20:80::2
     depends_on: [server]
     restart: unless-stopped
 
-# The proxy has a fixed address, outside the range that Docker hands out, so that it alone is trusted.
+# The proxy has fixed addresses, outside the ranges that Docker hands out, so that it alone is trusted.
 networks:
   default:
+    # Without IPv6 here, Docker relays IPv6 players from one address of its own, and they all share its limits.
+    enable_ipv6: true
     ipam:
       config:
         - subnet: 172.30.80.0/24
           ip_range: 172.30.80.128/25
+        - subnet: fd7c:3a91:5e20:80::/64
+          ip_range: fd7c:3a91:5e20:80::8000/113
 
 volumes:
   games:

@@ -8,8 +8,9 @@ x-server: &server
     context: ..
     dockerfile: docker/Dockerfile
   environment:
+    TTT_ADMIN_TOKEN: ${TTT_ADMIN_TOKEN:-}
     TTT_STORE: redis://redis:6379
-    TTT_TRUSTED_PROXY: 172.30.81.2/32
+    TTT_TRUSTED_PROXY: 172.30.81.2/32,fd7c:3a91:5e20:81::2/128
   depends_on:
     redis:
       condition: service_healthy
@@ -47,16 +48,21 @@ services:
     networks:
       default:
         ipv4_address: 172.30.81.2
+        ipv6_address: fd7c:3a91:5e20:81::2
     depends_on: [server1, server2, server3]
     restart: unless-stopped
 
-# The proxy has a fixed address, outside the range that Docker hands out, so that it alone is trusted.
+# The proxy has fixed addresses, outside the ranges that Docker hands out, so that it alone is trusted.
 networks:
   default:
+    # Without IPv6 here, Docker relays IPv6 players from one address of its own, and they all share its limits.
+    enable_ipv6: true
     ipam:
       config:
         - subnet: 172.30.81.0/24
           ip_range: 172.30.81.128/25
+        - subnet: fd7c:3a91:5e20:81::/64
+          ip_range: fd7c:3a91:5e20:81::8000/113
 
 volumes:
   games:

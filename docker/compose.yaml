@@ -8,6 +8,8 @@ services:
     build:
       context: ..
       dockerfile: docker/Dockerfile
+    environment:
+      TTT_ADMIN_TOKEN: ${TTT_ADMIN_TOKEN:-}
     ports:
       - "8080:8080"
     volumes:
@@ -16,6 +18,14 @@ services:
     read_only: true
     cap_drop: [ALL]
     security_opt: ["no-new-privileges:true"]
+
+networks:
+  default:
+    # Without IPv6 here, Docker relays IPv6 players from one address of its own, and they all share its limits.
+    enable_ipv6: true
+    ipam:
+      config:
+        - subnet: fd7c:3a91:5e20:79::/64
 
 volumes:
   games:

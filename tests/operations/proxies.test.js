@@ -6,9 +6,11 @@ import { get } from "node:https";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { connect, enter, play, startGame } from "../support/client.js";
+import { startCluster } from "../support/cluster.js";
 import { startCaddy, startNginx } from "../support/proxy.js";
+import { times, untilStatus } from "../support/requests.js";
 import { root, startServer } from "../support/server.js";
-import { until } from "../support/wait.js";
+import { PATIENCE_MS, until } from "../support/wait.js";
 import { assertServesAGame, handshake, scrape } from "./operator.js";
 
 const CADDYFILE = join(root, "docker/Caddyfile");
@@ -69,6 +71,17 @@ test("nginx adds the closing slash that the page's relative links need", async (
   assert.equal((await fetch(`${proxy.url}?room=4T9WQH2C`)).url, `${proxy.url}/?room=4T9WQH2C`);
 });
 
+test("nginx passes on the game's files beside a site's own rule for such files", async (t) => {
+  const server = await startServer(t);
+  const proxy = await behindNginx(t, server, String.raw`location ~* \.(js|css|svg|png|json)$ { return 410; }`);
+  assert.equal((await fetch(`${proxy.origin}/logo.png`)).status, 410);
+  const page = await (await fetch(`${proxy.url}/`)).text();
+  const linked = [...page.matchAll(/<link [^>]*href="([\w./-]+)"/g)].map(([, path]) => path);
+  for (const path of ["api/asyncapi.json", ...linked]) {
+    assert.equal((await fetch(`${proxy.url}/${path}`)).status, 200, path);
+  }
+});
+
 test("a player may think for longer than nginx waits on a silent connection", async (t) => {
   // The defaults, 60 s for nginx and 40 s for the server, twenty times faster.
   const impatient = "proxy_read_timeout 3s;";
@@ -107,4 +120,34 @@ test("Caddy deals connections to several servers in turn, and passes over a dead
   await servers[0].stop("SIGKILL");
   await connectSix();
   assert.equal((await connectionsOf(servers[1])) + (await connectionsOf(servers[2])), 10);
+});
+
+test("Caddy passes over a frozen server, and uses it again when it wakes", async (t) => {
+  const [frozen, ...others] = [await startServer(t), await startServer(t), await startServer(t)];
+  const proxy = await behindCaddy(t, [frozen, ...others]);
+  const statusOf = async (path) => (await fetch(proxy.url + path, { signal: AbortSignal.timeout(PATIENCE_MS) })).status;
+
+  frozen.process.kill("SIGSTOP");
+  // These go out before any health check has failed, so some of them reach the frozen server first.
+  assert.deepEqual(await Promise.all(times(6, () => statusOf("/"))), Array(6).fill(200));
+  // These have no time limit in Caddy, so only the health checks keep them from hanging.
+  assert.deepEqual(await Promise.all(times(6, () => statusOf("/api/analysis"))), Array(6).fill(200));
+
+  frozen.process.kill("SIGCONT");
+  await until("it is given a player again", async () => {
+    await enter(t, proxy, { type: "create" });
+    return (await scrape(frozen)).get("ttt_rooms_created_total") > 0;
+  });
+});
+
+test("while the store is down, Caddy still lets players in to hear why", async (t) => {
+  const { redis, nodes } = await startCluster(t, 2);
+  await redis.kill();
+  for (const node of nodes) await untilStatus(node, "/readyz", 503);
+  // Caddy checks each server as it starts, so a check that an outage can fail would take both out at once.
+  const proxy = await behindCaddy(t, nodes);
+  for (let count = 0; count < 4; count++) {
+    assert.equal((await fetch(`${proxy.url}/`)).status, 200);
+    assert.equal((await (await connect(t, proxy)).request({ type: "create" })).code, "unavailable");
+  }
 });
