@@ -53,7 +53,7 @@ std::variant<Game, Error> after_typed_move(const Game& game, std::string_view ty
 
 std::variant<std::string, Error> analyse(std::string_view variant, std::string_view moves) {
   const auto chosen = trimmed(variant).empty() ? default_variant : named<Variant>(trimmed(variant));
-  if (!chosen) {
+  if (!chosen || !is_solved(*chosen)) {
     return Error{ErrorCode::invalid_request, fmt::format("variant must be one of {}", fmt::join(names<Variant>, ", ")),
                  "variant"};
   }

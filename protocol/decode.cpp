@@ -106,7 +106,7 @@ Request read_request(Type type, Fields& fields) {
       return Match{read_variant(fields), read_name(fields)};
     case Type::move:
       fields.allow_only({"type", "id", "cell", "game", "ply"});
-      return Play{Move{fields.required("cell", fields.whole<Cell>("cell", 0, cell_count - 1))}, read_guards(fields)};
+      return Play{Move{fields.required("cell", fields.whole<Cell>("cell", 0, 8))}, read_guards(fields)};
     case Type::resign: fields.allow_only({"type", "id", "game"}); return Play{Resign{}, read_guards(fields)};
     case Type::claim: fields.allow_only({"type", "id", "game"}); return Play{Claim{}, read_guards(fields)};
     case Type::new_game:

@@ -53,7 +53,7 @@ class JsonWriter {
   void write(Raw raw) { json_.put(raw.json); }
   void write(bool value) { value ? write("true") : write("false"); }
   void write(Millis duration) { write(duration.count()); }
-  void write(Cell cell) { json_.put(static_cast<char>('0' + cell)); }
+  void write(Cell cell) { write(unsigned{cell}); }
 
   void write(Quoted quoted) {
     const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
@@ -84,7 +84,7 @@ class JsonWriter {
   void write(BoardOf board) {
     write("[");
     bool first = true;
-    for (const Cell cell : all_cells) write_item(board.game.at(cell), first);
+    for (const Cell cell : CellSet::first(board.game.cell_count())) write_item(board.game.at(cell), first);
     write("]");
   }
 
@@ -93,9 +93,7 @@ class JsonWriter {
     if (!outcome) return write("null");
     (*this)(R"({"winner":)", outcome->winner, R"(,"reason":)", outcome->reason, R"(,"lines":[)");
     bool first = true;
-    for (const CellSet line : all_lines) {
-      if (outcome->winner && of.game.cells_of(*outcome->winner).includes(line)) write_item(line, first);
-    }
+    for (const CellSet line : of.game.winning_lines()) write_item(line, first);
     write("]}");
   }
 

@@ -1,22 +1,47 @@
 #include "engine/bot.hpp"
 
+#include <algorithm>
+#include <array>
 #include <limits>
 #include <random>
 #include <vector>
 
-#include "engine/solver.hpp"
+#include "engine/lookahead.hpp"
 
 namespace ttt {
 namespace {
 
+constexpr std::array solved_levels{Level::easy, Level::medium, Level::hard, Level::perfect};
+constexpr std::array ultimate_levels{Level::easy, Level::medium, Level::hard, Level::expert};
+/// These need nothing but the rules, so a variant that has no engine of its own still offers them.
+constexpr std::array basic_levels{Level::easy, Level::medium};
+
 int rating(const Game& game, Cell cell, Level level) {
   if (level == Level::easy) return 0;
-  const Value value = value_of(game, cell);
-  // A medium bot sees its own move and the reply, and nothing beyond.
-  return level == Level::perfect || value.plies <= 2 ? value.score() : 0;
+  if (level == Level::medium) return value_at_a_glance(game, cell).value_or(Value{}).rank();
+  return value_of(game, cell).rank();
+}
+
+/// A random number that depends on the moves and the seed. The standard fixes seed_seq's output,
+/// unlike that of the distributions.
+std::uint32_t lot_for(const Game& game, std::uint32_t seed) {
+  std::vector<std::uint32_t> inputs(game.moves().begin(), game.moves().end());
+  inputs.push_back(seed);
+  std::seed_seq sequence(inputs.begin(), inputs.end());
+  std::array<std::uint32_t, 1> lot{};
+  sequence.generate(lot.begin(), lot.end());
+  return lot[0];
 }
 
 }  // namespace
+
+std::span<const Level> levels_of(Variant variant) {
+  if (is_solved(variant)) return solved_levels;
+  if (variant == Variant::ultimate) return ultimate_levels;
+  return basic_levels;
+}
+
+bool needs_search(Variant variant, Level level) { return level != Level::easy && !is_solved(variant); }
 
 CellSet candidate_moves(const Game& game, Level level) {
   CellSet candidates;
@@ -32,17 +57,15 @@ CellSet candidate_moves(const Game& game, Level level) {
   return candidates;
 }
 
-Cell choose_move(const Game& game, Level level, std::uint32_t seed) {
-  // The standard fixes seed_seq's output, unlike that of the distributions.
-  std::vector<std::uint32_t> inputs(game.moves().begin(), game.moves().end());
-  inputs.push_back(seed);
-  std::array<std::uint32_t, 1> draw{};
-  std::seed_seq(inputs.begin(), inputs.end()).generate(draw.begin(), draw.end());
+Cell choose_move(const Game& game, Level level, std::uint32_t seed, const std::atomic<bool>* /*cancelled*/) {
+  const auto offered = levels_of(game.variant());
+  if (std::ranges::find(offered, level) == offered.end()) level = offered.back();
+  const std::uint32_t lot = lot_for(game, seed);
 
+  if (needs_search(game.variant(), level)) level = Level::medium;
+  if (level == Level::hard) level = (lot >> 16U) % 5 == 0 ? Level::medium : Level::perfect;
   const CellSet candidates = candidate_moves(game, level);
-  auto chosen = candidates.begin();
-  for (auto skip = draw[0] % candidates.size(); skip > 0; --skip) ++chosen;
-  return *chosen;
+  return candidates.nth(lot % candidates.size());
 }
 
 }  // namespace ttt

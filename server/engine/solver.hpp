@@ -1,35 +1,16 @@
 #pragma once
 
-#include <cstdint>
-
-#include "game/game.hpp"
+#include "engine/value.hpp"
 
 namespace ttt {
 
-enum class Result : std::uint8_t { loss, draw, win };
-template <>
-inline constexpr auto names<Result> = name_list("loss", "draw", "win");
+/// Whether the exact value of every move is known.
+[[nodiscard]] bool is_solved(Variant variant);
 
-/// What a move is worth to its player under best play.
-struct Value {
-  Result result = Result::draw;
-  /// Moves to the end, this one included; 0 for a draw.
-  std::uint8_t plies = 0;
-
-  /// Higher is better: the fastest win, else a draw, else the slowest loss.
-  [[nodiscard]] constexpr int score() const {
-    constexpr int beyond_any_game = Game::max_moves + 1;
-    if (result == Result::draw) return 0;
-    return result == Result::win ? beyond_any_game - plies : plies - beyond_any_game;
-  }
-
-  bool operator==(const Value&) const = default;
-};
-
-/// The exact value of the legal move `cell`.
+/// The exact value of the legal move `cell`, in a solved variant.
 [[nodiscard]] Value value_of(const Game& game, Cell cell);
 
-/// Solves the openings now, so that the first call of `value_of` is as quick as the rest.
+/// Builds the tables now, so that the first call of `value_of` is as quick as the rest.
 void warm_up_solver();
 
 }  // namespace ttt

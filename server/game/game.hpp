@@ -1,34 +1,22 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
-#include <cstdint>
 #include <optional>
 #include <span>
+#include <vector>
 
-#include "game/board.hpp"
-#include "game/variant.hpp"
+#include "game/rules.hpp"
 
 namespace ttt {
 
-enum class Reason : std::uint8_t { line, draw, repetition, resignation, timeout, abandonment };
-template <>
-inline constexpr auto names<Reason> = name_list("line", "draw", "repetition", "resignation", "timeout", "abandonment");
-
-struct Outcome {
-  std::optional<Mark> winner;
-  Reason reason;
-
-  bool operator==(const Outcome&) const = default;
-};
-
-/// One game, as a small immutable value.
+/// One game of any variant, as a small immutable value.
 class Game {
  public:
-  /// The repetition rule ends every game by this move.
-  static constexpr std::size_t max_moves = 26;
+  /// The most moves that a game can hold. Every variant ends its games by then.
+  static constexpr std::size_t max_moves = Position::max_moves;
 
-  explicit Game(Variant variant = default_variant) : variant_(variant) {}
+  Game() : Game(default_variant) {}
+  explicit Game(Variant variant);
 
   /// The game after the side to move marks `cell`, which must be legal.
   [[nodiscard]] Game after(Cell cell) const;
@@ -36,33 +24,33 @@ class Game {
   [[nodiscard]] Game forfeited(Mark loser, Reason reason) const;
 
   [[nodiscard]] Variant variant() const { return variant_; }
+  [[nodiscard]] std::size_t cell_count() const { return rules_of(variant_).cell_count; }
   [[nodiscard]] const std::optional<Outcome>& outcome() const { return outcome_; }
   /// Every cell played, in order.
-  [[nodiscard]] std::span<const Cell> moves() const { return {moves_.data(), ply_}; }
+  [[nodiscard]] std::span<const Cell> moves() const { return position_.moves(); }
   /// The cells marked now, oldest first.
-  [[nodiscard]] std::span<const Cell> queue() const { return moves().subspan(vanished_count_); }
+  [[nodiscard]] std::span<const Cell> queue() const { return position_.queue(); }
   /// The side whose move is next, were the game to go on.
-  [[nodiscard]] Mark turn() const { return ply_ % 2 == 0 ? Mark::x : Mark::o; }
-  [[nodiscard]] CellSet legal() const { return outcome_ ? CellSet{} : free_; }
-  [[nodiscard]] CellSet cells_of(Mark mark) const { return marked_[index_of(mark)]; }
+  [[nodiscard]] Mark turn() const { return position_.turn(); }
+  /// Empty once the game is over.
+  [[nodiscard]] CellSet legal() const { return legal_; }
+  [[nodiscard]] CellSet cells_of(Mark mark) const { return position_.cells_of(mark); }
   [[nodiscard]] std::optional<Mark> at(Cell cell) const;
   /// The cell that the last move cleared.
-  [[nodiscard]] std::optional<Cell> vanished() const;
-  /// The cell that the coming move clears unless it wins.
+  [[nodiscard]] std::optional<Cell> vanished() const { return position_.vanished(); }
+  /// The cell that the coming move is due to clear.
   [[nodiscard]] std::optional<Cell> next_to_vanish() const;
+  /// The lines that won the game, in ascending order. In a variant with `boards`, they list boards.
+  [[nodiscard]] std::vector<CellSet> winning_lines() const;
+  /// The result of each small board, or nothing for one that is open. Empty in a variant that has one board.
+  [[nodiscard]] std::vector<std::optional<BoardResult>> boards() const;
 
   bool operator==(const Game&) const = default;
 
  private:
-  void remove_oldest();
-  [[nodiscard]] bool repeats_a_position() const;
-
+  Position position_;
+  CellSet legal_;
   Variant variant_;
-  std::uint8_t ply_ = 0;
-  std::uint8_t vanished_count_ = 0;
-  std::array<Cell, max_moves> moves_{};
-  std::array<CellSet, 2> marked_{};
-  CellSet free_ = all_cells;
   std::optional<Outcome> outcome_;
 };
 

@@ -1,36 +1,38 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
-#include <string_view>
-#include <tuple>
 
 #include "base/names.hpp"
 
+// Every variant. To add one, write variants/NAME.cpp, which defines `const Rules& NAME_rules()`, and
+// add its line here. Stored rooms hold a variant's place in this list, so a new one goes at the end.
+// clang-format off
+#define TTT_VARIANTS(each) \
+  each(recursive)          \
+  each(classic)            \
+  each(three_marks)        \
+  each(ultimate)
+// clang-format on
+
 namespace ttt {
 
-/// To add a variant, append it here and give it a row below. Stored rooms hold its number.
-enum class Variant : std::uint8_t { recursive, classic };
+#define TTT_ENUMERATOR(name) name,
+enum class Variant : std::uint8_t { TTT_VARIANTS(TTT_ENUMERATOR) };
+#undef TTT_ENUMERATOR
 
-/// What happens when a move fills the board and makes no line.
-enum class FullBoard : std::uint8_t { oldest_vanishes, draw };
-
-struct Rules {
-  std::string_view name;
-  FullBoard on_full_board;
-};
-
-inline constexpr std::array variant_rules{
-    Rules{"recursive", FullBoard::oldest_vanishes},
-    Rules{"classic", FullBoard::draw},
-};
+#define TTT_NAME(name) std::string_view(#name),
+template <>
+inline constexpr auto names<Variant> = std::array{TTT_VARIANTS(TTT_NAME)};
+#undef TTT_NAME
 
 inline constexpr Variant default_variant = Variant::recursive;
 
-[[nodiscard]] constexpr const Rules& rules_of(Variant variant) { return variant_rules[index_of(variant)]; }
-
-template <>
-inline constexpr auto names<Variant> =
-    std::apply([](auto... rules) { return name_list(rules.name...); }, variant_rules);
+[[nodiscard]] constexpr auto all_variants() {
+  std::array<Variant, names<Variant>.size()> variants{};
+  for (std::size_t index = 0; index < variants.size(); ++index) variants[index] = static_cast<Variant>(index);
+  return variants;
+}
 
 }  // namespace ttt

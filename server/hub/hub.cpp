@@ -27,7 +27,7 @@ std::optional<Error> check_place(const Session& session, const Request& request)
 
 Hub::Hub(const Services& services, bool rate_limits)
     : services_(services), limits_(services.loop, rate_limits), rooms_(services_) {
-  for (std::size_t variant = 0; variant < variant_rules.size(); ++variant) {
+  for (std::size_t variant = 0; variant < all_variants().size(); ++variant) {
     matchmakers_.emplace_back(static_cast<Variant>(variant), services_, rooms_, limits_);
   }
 }

@@ -112,7 +112,7 @@ test("a request that breaks the rules names its field, and changes nothing", asy
     variant: [create({ variant: "cubic" }), { type: "match", variant: "" }],
     mark: [create({ mark: "Z" })],
     opponent: [create({ opponent: "stranger" })],
-    level: [create({ level: "easy" }), create({ opponent: "bot", level: "hard" })],
+    level: [create({ level: "easy" }), create({ opponent: "bot", level: "impossible" })],
     seed: [create({ seed: 1 }), create({ opponent: "bot", seed: 2 ** 32 }), create({ opponent: "bot", seed: -1 })],
     name: [7, "a".repeat(33), `${"a".repeat(32)}😀`, "a\nb", "a\0b", "a\x7fb", "a\x9fb"].map((name) =>
       create({ name }),

@@ -62,7 +62,7 @@ TEST_CASE("the openings have their known values") {
   CHECK(value_of(recursive, 4) == Value{Result::win, 11});
   for (const Cell corner : CellSet{0, 2, 6, 8}) CHECK(value_of(recursive, corner) == Value{Result::win, 13});
   for (const Cell edge : CellSet{1, 3, 5, 7}) CHECK(value_of(recursive, edge) == Value{Result::loss, 10});
-  for (const Cell cell : all_cells) CHECK(value_of(Game(Variant::classic), cell) == Value{Result::draw, 0});
+  for (const Cell cell : CellSet::first(9)) CHECK(value_of(Game(Variant::classic), cell) == Value{Result::draw, 0});
 }
 
 TEST_CASE("a perfect bot never loses classic") {

@@ -16,7 +16,7 @@ inline Game play(Variant variant, const std::vector<Cell>& cells) {
 /// Such as "XO. .X. ..O".
 inline std::string picture(const Game& game) {
   std::string text;
-  for (const Cell cell : all_cells) {
+  for (const Cell cell : CellSet::first(game.cell_count())) {
     if (cell == 3 || cell == 6) text += ' ';
     const auto mark = game.at(cell);
     text += mark ? name_of(*mark) : ".";
@@ -33,9 +33,7 @@ void walk(const Game& game, Visit&& visit) {
 
 template <class Generator>
 Cell random_cell(CellSet cells, Generator& random) {
-  auto chosen = cells.begin();
-  for (auto skip = random() % cells.size(); skip > 0; --skip) ++chosen;
-  return *chosen;
+  return cells.nth(random() % cells.size());
 }
 
 }  // namespace ttt

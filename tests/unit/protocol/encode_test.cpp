@@ -1,6 +1,7 @@
 #include "protocol/encode.hpp"
 
 #include <fstream>
+#include "game/variants/grid.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -72,10 +73,10 @@ Json reference_state(const Table& table) {
              {"draws", room.draws},
              {"clock", nullptr},
              {"players", {{"X", reference_player(table, Mark::x)}, {"O", reference_player(table, Mark::o)}}}};
-  for (const Cell cell : all_cells) state["board"].push_back(or_null(game.at(cell)));
+  for (const Cell cell : CellSet::first(game.cell_count())) state["board"].push_back(or_null(game.at(cell)));
   if (const auto& outcome = game.outcome()) {
     Json lines = Json::array();
-    for (const CellSet line : all_lines) {
+    for (const CellSet line : grid::lines) {
       if (game.cells_of(Mark::x).includes(line) || game.cells_of(Mark::o).includes(line))
         lines.push_back(list_of(line));
     }
@@ -168,5 +169,5 @@ TEST_CASE("an analysis says which move is illegal") {
   CHECK(refusal_of("", "4,9") == "moves: move 2 must be a cell from 0 to 8");
   CHECK(refusal_of("", "4,,0") == "moves: move 2 must be a cell from 0 to 8");
   CHECK(refusal_of("", "0,3,1,4,2,5") == "moves: move 6 comes after the end of the game");
-  CHECK(refusal_of("chess", "") == "variant: variant must be one of recursive, classic");
+  CHECK(refusal_of("chess", "") == "variant: variant must be one of recursive, classic, three_marks, ultimate");
 }
