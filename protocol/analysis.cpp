@@ -2,73 +2,129 @@
 
 #include <fmt/ranges.h>
 
-#include <vector>
+#include <charconv>
+#include <nlohmann/json.hpp>
+#include <optional>
 
 #include "engine/solver.hpp"
-#include "protocol/json_writer.hpp"
 #include "protocol/text.hpp"
 
 namespace ttt {
 namespace {
 
-void write_position(JsonWriter& write, const Game& game) {
-  write(R"({"board":)", BoardOf{game},                                              //
-        R"(,"queue":)", game.queue(),                                               //
-        R"(,"turn":)", game.outcome() ? std::nullopt : std::optional(game.turn()),  //
-        R"(,"vanished":)", game.vanished(),                                         //
-        R"(,"outcome":)", OutcomeOf{game},                                          //
-        R"(,"options":[)");
-  for (const Cell cell : game.legal()) {
-    const Value value = value_of(game, cell);
-    if (cell != *game.legal().begin()) write(",");
-    write(R"({"cell":)", cell, R"(,"result":)", value.result, R"(,"plies":)",
-          value.result == Result::draw ? std::nullopt : std::optional<int>(value.plies), "}");
-  }
-  write("]}");
-}
+using AnalysisJson = nlohmann::ordered_json;
 
-void write_analysis(std::string& json, const std::vector<Game>& positions) {
-  constexpr std::size_t usual_position_size = 400;
-  JsonWriter write(json, positions.size() * usual_position_size);
-  write(R"({"variant":)", positions.front().variant(), R"(,"positions":[)");
-  for (const Game& game : positions) {
-    if (!game.moves().empty()) write(",");
-    write_position(write, game);
-  }
-  write("]}");
+std::optional<std::size_t> typed_number(std::string_view typed, std::size_t most) {
+  const std::string_view digits = trimmed(typed);
+  std::size_t number = 0;
+  const auto [end, problem] = std::from_chars(digits.data(), digits.data() + digits.size(), number);
+  if (problem != std::errc{} || end != digits.data() + digits.size() || number > most) return std::nullopt;
+  return number;
 }
 
 std::variant<Game, Error> after_typed_move(const Game& game, std::string_view typed) {
   const auto refusal = [&](std::string_view problem) {
     return Error{ErrorCode::invalid_request, fmt::format("move {} {}", game.moves().size() + 1, problem), "moves"};
   };
-  if (typed.size() != 1 || typed[0] < '0' || typed[0] > '8') return refusal("must be a cell from 0 to 8");
-  const auto cell = static_cast<Cell>(typed[0] - '0');
+  const auto number = typed_number(typed, game.cell_count() - 1);
+  if (!number) return refusal(fmt::format("must be a cell from 0 to {}", game.cell_count() - 1));
+  const auto cell = static_cast<Cell>(*number);
   if (game.outcome()) return refusal("comes after the end of the game");
-  if (!game.legal().contains(cell)) return refusal(fmt::format("is to cell {}, which is already marked", typed));
+  if (game.at(cell)) return refusal(fmt::format("is to cell {}, which is already marked", *number));
+  if (!game.legal().contains(cell)) {
+    return refusal(fmt::format("is to cell {}, which is in a board that may not be played then", *number));
+  }
   return game.after(cell);
+}
+
+template <class Enum>
+AnalysisJson name_or_null(const std::optional<Enum>& value) {
+  return value ? AnalysisJson(name_of(*value)) : AnalysisJson();
+}
+
+template <class Items, class Describe = std::identity>
+AnalysisJson json_list(const Items& items, Describe describe = {}) {
+  AnalysisJson::array_t list;
+  list.reserve(items.size());
+  for (const auto& item : items) list.emplace_back(describe(item));
+  return list;
+}
+
+AnalysisJson describe_outcome(const Game& game) {
+  if (!game.outcome()) return nullptr;
+  return {{"winner", name_or_null(game.outcome()->winner)},
+          {"reason", name_of(game.outcome()->reason)},
+          {"lines", json_list(game.winning_lines(), [](CellSet line) { return json_list(line); })}};
+}
+
+AnalysisJson describe_option(const Option& option) {
+  AnalysisJson json;
+  json["cell"] = option.cell;
+  json["result"] = option.value ? AnalysisJson(name_of(option.value->result)) : AnalysisJson();
+  json["plies"] = option.value && option.value->plies > 0 ? AnalysisJson(option.value->plies) : AnalysisJson();
+  if (option.score) json["score"] = static_cast<double>(*option.score) / full_score;
+  return json;
+}
+
+AnalysisJson describe_position(const AnalysedPosition& position) {
+  const Game& game = position.game;
+  AnalysisJson json;
+  json["board"] = json_list(CellSet::first(game.cell_count()), [&](Cell cell) { return name_or_null(game.at(cell)); });
+  if (const auto boards = game.boards(); !boards.empty()) json["boards"] = json_list(boards, name_or_null<BoardResult>);
+  json["queue"] = json_list(game.queue());
+  json["turn"] = game.outcome() ? AnalysisJson() : AnalysisJson(name_of(game.turn()));
+  json["vanished"] = game.vanished() ? AnalysisJson(*game.vanished()) : AnalysisJson();
+  json["outcome"] = describe_outcome(game);
+  json["options"] = json_list(position.options, describe_option);
+  return json;
 }
 
 }  // namespace
 
-std::variant<std::string, Error> analyse(std::string_view variant, std::string_view moves) {
-  const auto chosen = trimmed(variant).empty() ? default_variant : named<Variant>(trimmed(variant));
-  if (!chosen || !is_solved(*chosen)) {
+std::variant<Analysis, Error> read_analysis_query(const AnalysisQuery& query) {
+  const auto variant = trimmed(query.variant).empty() ? default_variant : named<Variant>(trimmed(query.variant));
+  if (!variant) {
     return Error{ErrorCode::invalid_request, fmt::format("variant must be one of {}", fmt::join(names<Variant>, ", ")),
                  "variant"};
   }
-  std::vector positions{Game(*chosen)};
+
+  Analysis positions{{Game(*variant)}};
+  std::string_view moves = query.moves;
   for (bool more = !trimmed(moves).empty(); more;) {
     const auto comma = moves.find(',');
-    auto next = after_typed_move(positions.back(), trimmed(moves.substr(0, comma)));
+    auto next = after_typed_move(positions.back().game, moves.substr(0, comma));
     if (auto* error = std::get_if<Error>(&next)) return std::move(*error);
-    positions.push_back(std::get<Game>(next));
+    positions.push_back({std::get<Game>(next)});
     more = comma != std::string_view::npos;
     if (more) moves.remove_prefix(comma + 1);
   }
-  std::string json;
-  write_analysis(json, positions);
-  return json;
+
+  if (trimmed(query.from).empty()) return positions;
+  const std::size_t move_count = positions.size() - 1;
+  const auto from = typed_number(query.from, move_count);
+  if (!from) {
+    return Error{ErrorCode::invalid_request,
+                 fmt::format("from must be a whole number from 0 to {}, the number of moves", move_count), "from"};
+  }
+  positions.erase(positions.begin(), positions.begin() + static_cast<std::ptrdiff_t>(*from));
+  return positions;
+}
+
+std::string encode_analysis(const Analysis& analysis) {
+  AnalysisJson json;
+  json["variant"] = name_of(analysis.front().game.variant());
+  json["positions"] = json_list(analysis, describe_position);
+  return json.dump();
+}
+
+std::variant<std::string, Error> analyse(std::string_view variant, std::string_view moves) {
+  auto asked = read_analysis_query({variant, moves});
+  if (auto* error = std::get_if<Error>(&asked)) return std::move(*error);
+  auto& analysis = std::get<Analysis>(asked);
+  if (!is_solved(analysis.front().game.variant()))
+    return Error{ErrorCode::invalid_request, "variant is not solved", "variant"};
+  for (AnalysedPosition& position : analysis) position.options = options_in(position.game);
+  return encode_analysis(analysis);
 }
 
 }  // namespace ttt

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <cstddef>
 #include <cstdint>
 
 #include "game/game.hpp"
@@ -45,6 +46,9 @@ class Telemetry {
   virtual void error_sent(ErrorCode /*code*/) {}
   virtual void commit_took(std::chrono::nanoseconds /*time*/) {}
   virtual void request_took(std::chrono::nanoseconds /*time*/) {}
+  /// How many searches are now waiting for a thread.
+  virtual void searches_waiting(std::size_t /*count*/) {}
+  virtual void search_finished(std::chrono::nanoseconds /*waited*/, std::chrono::nanoseconds /*took*/) {}
 };
 
 }  // namespace ttt
