@@ -6,7 +6,7 @@ set(may.engine "\"game/")
 set(may.room "\"game/|\"engine/")
 set(may.record "\"game/|\"room/|\"store/store.hpp|<protozero/|<sodium.h")
 set(may.protocol "\"game/|\"engine/|\"room/|<fmt/|<nlohmann/|<boost/locale/")
-set(may.store "<boost/(asio|endian|unordered)/|<fmt/|<hiredis/|<sodium.h|<spdlog/|<sqlite3.h|<fcntl.h|<unistd.h")
+set(may.store "<boost/(asio|endian)/|<fmt/|<hiredis/|<openssl/|<sodium.h|<spdlog/|<sqlite3.h|<fcntl.h|<sys/stat.h|<unistd.h")
 set(may.hub "\"game/|\"engine/|\"room/|\"record/|<nlohmann/|\"protocol/|\"store/store.hpp|<sodium.h|<spdlog/")
 set(may.net "\"hub/|\"protocol/|<boost/|<spdlog/|<arpa/|<sys/|<unistd.h")
 

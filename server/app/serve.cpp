@@ -32,7 +32,7 @@ OpenStore open_store(AsioLoop& loop, const Settings& settings) {
     return {open_sqlite_store(loop, file->path, settings.max_rooms), "sqlite:" + file->path};
   }
   if (const auto* address = std::get_if<RedisAddress>(&settings.store)) {
-    return {open_redis_store(loop, *address, settings.max_rooms), address->describe()};
+    return {open_redis_store(loop, *address, settings.max_rooms, 2), address->describe()};
   }
   return {open_memory_store(loop, settings.max_rooms), "memory (nothing survives a restart)"};
 }

@@ -21,6 +21,8 @@ struct Roster {
   NodeId newest = std::numeric_limits<NodeId>::max();
   /// The end of the last outage.
   Instant up_since;
+  /// The highest record format that every live node reads. A store with only one node leaves it at 255.
+  std::uint8_t common_format = 255;
 
   [[nodiscard]] bool is_dead(NodeId node) const {
     return node <= newest && std::ranges::find(alive, node) == alive.end();

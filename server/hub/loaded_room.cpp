@@ -144,7 +144,7 @@ bool LoadedRoom::clear_away_damage(const Context& context) {
     // Left here it would be due for ever, and crowd out real deadlines.
     proposal_ = {};
     needs_load_ = true;
-    commit({{code_, {revision_ + 1, damaged_->body, {Lane::played, context.now}}}});
+    commit({.writes = {Write{code_, {revision_ + 1, damaged_->body, {Lane::played, context.now}}}}});
     return true;
   }
   if (filing.at > context.now - context.policy.lifetime(filing.lane == Lane::played)) return false;
@@ -195,12 +195,12 @@ void LoadedRoom::load() {
 }
 
 void LoadedRoom::propose(std::optional<Room>&& next, Job* job) {
-  Commit change{{code_, {.revision = revision_ + 1}}};
+  Commit change{.writes = {Write{code_, {.revision = revision_ + 1}}}};
   if (next) {
-    change.first.record.body = encode_room(*next);
-    change.first.record.filing = filing_of(*next, services_.policy);
+    change.writes.front().record.body = encode_room(*next);
+    change.writes.front().record.filing = filing_of(*next, services_.policy);
   }
-  if (job != nullptr && job->companion) change.second = *job->companion;
+  if (job != nullptr && job->companion) change.writes.push_back(*job->companion);
   change.claims_turn = lost_races_ >= races_before_claiming;
   proposal_.room = std::move(next);
   proposal_.for_job = job != nullptr;

@@ -1,6 +1,8 @@
 add_library(ttt_store STATIC
+  paging.cpp
   memory/memory_store.cpp memory/record_table.cpp
-  redis/connection.cpp redis/link.cpp redis/redis_store.cpp
-  sqlite/database.cpp sqlite/format.cpp sqlite/journal_page.cpp sqlite/ledger.cpp sqlite/sqlite_store.cpp)
+  redis/connection.cpp redis/framing.cpp redis/link.cpp redis/listing.cpp redis/redis_store.cpp
+  sqlite/backup.cpp sqlite/database.cpp sqlite/database_file.cpp sqlite/format.cpp sqlite/old_journal.cpp
+  sqlite/sqlite_store.cpp sqlite/tables.cpp)
 target_link_libraries(ttt_store PUBLIC ttt_base Boost::headers Threads::Threads
                                 PRIVATE PkgConfig::hiredis PkgConfig::sodium SQLite::SQLite3 spdlog::spdlog fmt::fmt)

@@ -1,20 +1,28 @@
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 
 #include "base/event_loop.hpp"
+#include "base/pause_watch.hpp"
 #include "store/store.hpp"
 
 namespace ttt {
 
-/// The clock and roster of a store that has one server to itself. Every start ends an outage.
+/// The clock and roster of a store that has one server to itself. Nobody is served while that server
+/// is stopped or paused, so every start, and the end of every pause, is the end of an outage.
 class LocalStore : public Store {
  public:
-  [[nodiscard]] Instant now() const final { return started_at_ + std::chrono::floor<Millis>(loop_.now() - started_); }
-  [[nodiscard]] const Roster& roster() const final { return roster_; }
+  [[nodiscard]] Instant now() const final { return read_clock(); }
+
+  [[nodiscard]] const Roster& roster() const final {
+    read_clock();
+    return roster_;
+  }
 
  protected:
-  explicit LocalStore(EventLoop& loop) : loop_(loop), started_(loop.now()) {
+  explicit LocalStore(EventLoop& loop)
+      : loop_(loop), pauses_(loop, [this] { announce_recovery(); }), started_(pauses_.running_since()) {
     const auto wall_clock = std::chrono::system_clock::now();
     const auto self = static_cast<NodeId>(wall_clock.time_since_epoch().count()) | 1U;
     started_at_ = std::chrono::floor<Millis>(wall_clock);
@@ -23,16 +31,32 @@ class LocalStore : public Store {
 
   void end_outage() {
     roster_.up_since = now();
-    if (listener() != nullptr) listener()->on_recovery();
+    announce_recovery();
   }
 
   [[nodiscard]] EventLoop& loop() const { return loop_; }
 
  private:
+  /// Moves `up_since` past any pause first, so that no caller sees the later time with the earlier roster.
+  Instant read_clock() const {  // NOLINT(modernize-use-nodiscard): also called for that effect alone
+    const SteadyTime time = pauses_.now();
+    roster_.up_since = std::max(roster_.up_since, instant_of(pauses_.running_since()));
+    return instant_of(time);
+  }
+
+  [[nodiscard]] Instant instant_of(SteadyTime time) const {
+    return started_at_ + std::chrono::floor<Millis>(time - started_);
+  }
+
+  void announce_recovery() {
+    if (listener() != nullptr) listener()->on_recovery();
+  }
+
   EventLoop& loop_;
+  mutable PauseWatch pauses_;
   SteadyTime started_;
   Instant started_at_;
-  Roster roster_;
+  mutable Roster roster_;
 };
 
 }  // namespace ttt

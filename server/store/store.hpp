@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -14,11 +15,13 @@
 
 namespace ttt {
 
-/// The index that a record is filed in. The expiry lanes hold the time of last activity, not of
-/// expiry, so a changed lifetime applies to rooms that are already stored. The numbers are stored.
+/// A lane is an index of records by time, which is how rooms that nobody has open are found when they are due.
+/// `deadline` holds the time of a room's next event. `unplayed` and `played` hold the time of its last activity,
+/// not of its expiry, so that a changed lifetime applies to rooms that are already stored. The numbers are stored.
 enum class Lane : std::uint8_t { none, deadline, unplayed, played };
 inline constexpr std::array room_lanes{Lane::deadline, Lane::unplayed, Lane::played};
 
+/// The lane that a record is listed in, and its time there.
 struct Filing {
   Lane lane = Lane::none;
   Instant at;
@@ -47,13 +50,35 @@ struct Write {
   Record record;
 };
 
-/// One or two writes, made together or not at all.
+/// Something to keep beside a record for as long as that record lives, such as a finished game.
+struct HistoryEntry {
+  std::string key;
+  std::string body;
+};
+
+/// How many entries a key's history keeps. Older ones are dropped.
+inline constexpr std::size_t history_limit = 200;
+
+/// Writes to different keys, and entries for their histories, made together or not at all.
 struct Commit {
-  Write first;
-  std::optional<Write> second{};
-  /// It has lost several races. If it loses this one too, a shared store keeps it the next turn,
-  /// so that a node nearer to the store cannot shut it out.
+  std::vector<Write> writes;
+  /// An entry is dropped unless this commit `keeps` its key. Deleting a record deletes its history.
+  std::vector<HistoryEntry> history{};
+  /// Set after losing several races. If this commit loses too, a shared store reserves the next write
+  /// for this node, so that a node nearer to the store cannot shut it out.
   bool claims_turn = false;
+
+  /// Whether it writes a record at `key`, as opposed to deleting it or leaving it alone.
+  [[nodiscard]] bool keeps(const std::string& key) const {
+    return std::ranges::any_of(writes, [&](const Write& write) { return write.key == key && write.record.exists(); });
+  }
+};
+
+/// Part of a listing of all rooms. It may be short, or even empty, and still have a `next`.
+struct RoomPage {
+  std::vector<Write> rooms;
+  /// The cursor of the next page, which is safe in a URL. The last page has none.
+  std::optional<std::string> next;
 };
 
 enum class CommitResult : std::uint8_t {
@@ -72,15 +97,14 @@ struct StoreError : std::runtime_error {
 };
 
 /// Durable compare-and-swap over small records, and the clock and roster that go with it.
-/// Every callback runs once, on the event loop, and a failure is reported within 3 s. Only a commit's
-/// callback may run before its call returns.
+/// Every callback runs once, on the event loop, after its call has returned. A failure is reported within 3 s.
 class Store {
  public:
   class Listener {
    public:
     virtual ~Listener() = default;
 
-    /// A watched key was written. News may be late or repeated, and may include one's own writes.
+    /// A watched key was written. Such news may be late or repeated, and may include one's own writes.
     virtual void on_record(const std::string& key, Record record) = 0;
     /// A node came or went.
     virtual void on_roster() = 0;
@@ -92,6 +116,9 @@ class Store {
   using LoadCallback = std::function<void(std::optional<Record>)>;
   using CommitCallback = std::function<void(CommitResult)>;
   using KeysCallback = std::function<void(std::vector<std::string>)>;
+  /// These two are also given nothing when the store is unavailable.
+  using HistoryCallback = std::function<void(std::optional<std::vector<std::string>>)>;
+  using PageCallback = std::function<void(std::optional<RoomPage>)>;
 
   virtual ~Store() = default;
 
@@ -99,6 +126,11 @@ class Store {
   virtual void commit(Commit commit, CommitCallback done) = 0;
   /// Up to `limit` keys filed in `lane` at or before `until`; none when unavailable.
   virtual void due(Lane lane, Instant until, std::size_t limit, KeysCallback done) = 0;
+  /// The bodies in the history of `key`, oldest first.
+  virtual void history(const std::string& key, HistoryCallback done) = 0;
+  /// Up to `limit` rooms. An empty cursor starts, and any text is harmless. Following `next` visits every room
+  /// that exists throughout, in no promised order, and on a shared store perhaps twice.
+  virtual void list_rooms(const std::string& cursor, std::size_t limit, PageCallback done) = 0;
 
   /// Whether other nodes write here too, so that a cached record may be behind.
   [[nodiscard]] virtual bool is_shared() const { return false; }
@@ -113,6 +145,8 @@ class Store {
   [[nodiscard]] virtual Instant now() const = 0;
   [[nodiscard]] virtual const Roster& roster() const = 0;
   [[nodiscard]] virtual std::size_t room_count() const = 0;
+  /// The number of rooms at which a new one is refused as `full`.
+  [[nodiscard]] virtual std::size_t room_limit() const = 0;
 
   void set_listener(Listener* listener) { listener_ = listener; }
 

@@ -74,17 +74,24 @@ void FaultyStore::due(Lane lane, Instant until, std::size_t limit, KeysCallback 
   call<std::vector<std::string>>([=, &table = engine_.table] { return table.due(lane, until, limit); }, {}, done);
 }
 
+void FaultyStore::history(const std::string& key, HistoryCallback done) {
+  call<std::optional<std::vector<std::string>>>([&table = engine_.table, key] { return table.history(key); }, {}, done);
+}
+
+void FaultyStore::list_rooms(const std::string& cursor, std::size_t limit, PageCallback done) {
+  call<std::optional<RoomPage>>([=, &table = engine_.table] { return table.list_rooms(cursor, limit); }, {}, done);
+}
+
 void FaultyStore::commit(Commit commit, CommitCallback done) {
   const auto apply = [&engine = engine_, commit = std::move(commit), decided_on = roster_] {
     const bool fenced = decided_on.up_since != engine.roster.up_since || engine.roster.is_dead(decided_on.self);
     if (fenced || mishap(engine)) return CommitResult::conflict;
     const CommitResult result = engine.table.apply(commit);
     if (result != CommitResult::committed) return result;
-    engine.on_write(commit.first);
-    for (FaultyStore* node : engine.nodes) node->hear(commit.first);
+    engine.on_write(commit.writes.front());
+    for (FaultyStore* node : engine.nodes) node->hear(commit.writes.front());
     return result;
   };
-  if (!engine_.shared && !engine_.down && engine_.dice.one_in(3)) return done(apply());
   call<CommitResult>(apply, CommitResult::unavailable, done);
 }
 

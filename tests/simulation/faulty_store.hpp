@@ -44,6 +44,8 @@ class FaultyStore final : public Store {
   void load(const std::string& key, LoadCallback done) override;
   void commit(Commit commit, CommitCallback done) override;
   void due(Lane lane, Instant until, std::size_t limit, KeysCallback done) override;
+  void history(const std::string& key, HistoryCallback done) override;
+  void list_rooms(const std::string& cursor, std::size_t limit, PageCallback done) override;
   void watch(const std::string& key) override { watched_.insert(key); }
   void unwatch(const std::string& key) override { watched_.erase(key); }
   void close(std::function<void()> done) override { later(std::move(done)); }
@@ -53,6 +55,7 @@ class FaultyStore final : public Store {
   [[nodiscard]] Instant now() const override { return engine_.loop.instant(); }
   [[nodiscard]] const Roster& roster() const override { return roster_; }
   [[nodiscard]] std::size_t room_count() const override { return engine_.table.room_count(); }
+  [[nodiscard]] std::size_t room_limit() const override { return engine_.table.room_limit(); }
 
  private:
   friend Engine;

@@ -13,23 +13,32 @@ class MemoryStore final : public LocalStore {
  public:
   MemoryStore(EventLoop& loop, std::size_t max_rooms) : LocalStore(loop), table_(max_rooms) {}
 
-  void load(const std::string& key, LoadCallback done) override {
-    loop().post([done = std::move(done), record = table_.get(key)] { done(record); });
-  }
+  void load(const std::string& key, LoadCallback done) override { answer(std::move(done), table_.get(key)); }
 
-  /// At once, while the room and its sockets are still in the processor's cache.
-  void commit(Commit commit, CommitCallback done) override { done(table_.apply(std::move(commit))); }
+  void commit(Commit commit, CommitCallback done) override { answer(std::move(done), table_.apply(std::move(commit))); }
 
   void due(Lane lane, Instant until, std::size_t limit, KeysCallback done) override {
-    loop().post([done = std::move(done), keys = table_.due(lane, until, limit)] { done(keys); });
+    answer(std::move(done), table_.due(lane, until, limit));
+  }
+
+  void history(const std::string& key, HistoryCallback done) override { answer(std::move(done), table_.history(key)); }
+
+  void list_rooms(const std::string& cursor, std::size_t limit, PageCallback done) override {
+    answer(std::move(done), table_.list_rooms(cursor, limit));
   }
 
   void close(std::function<void()> done) override { loop().post(std::move(done)); }
 
   [[nodiscard]] bool is_ready() const override { return true; }
   [[nodiscard]] std::size_t room_count() const override { return table_.room_count(); }
+  [[nodiscard]] std::size_t room_limit() const override { return table_.room_limit(); }
 
  private:
+  template <class Callback, class Answer>
+  void answer(Callback done, Answer result) {
+    loop().post([done = std::move(done), result = std::move(result)]() mutable { done(std::move(result)); });
+  }
+
   RecordTable table_;
 };
 

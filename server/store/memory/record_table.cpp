@@ -1,35 +1,56 @@
 #include "store/memory/record_table.hpp"
 
 #include "store/admission.hpp"
+#include "store/paging.hpp"
 
 namespace ttt {
 
-Record RecordTable::get(const std::string& key) const {
-  const auto found = records_.find(key);
-  return found == records_.end() ? Record{} : found->second;
+const Record& RecordTable::stored(const std::string& key) const {
+  static const Record nothing;
+  const auto found = rows_.find(key);
+  return found == rows_.end() ? nothing : found->second.record;
 }
 
 CommitResult RecordTable::apply(Commit commit) {
-  const auto revision_of = [this](const std::string& key) {
-    const auto found = records_.find(key);
-    return found == records_.end() ? 0 : found->second.revision;
-  };
-  const CommitResult result = admit(commit, revision_of, rooms_, max_rooms_);
+  const CommitResult result =
+      admit(commit, [this](const std::string& key) -> const Record& { return stored(key); }, rooms_, max_rooms_);
   if (result != CommitResult::committed) return result;
-  put(std::move(commit.first));
-  if (commit.second) put(std::move(*commit.second));
+  std::erase_if(commit.history, [&](const HistoryEntry& entry) { return !commit.keeps(entry.key); });
+  for (Write& write : commit.writes) put(std::move(write));
+  for (HistoryEntry& entry : commit.history) append(std::move(entry));
   return result;
 }
 
 void RecordTable::put(Write write) {
-  const auto entry = records_.try_emplace(std::move(write.key)).first;
-  auto& [key, record] = *entry;
+  const auto row = rows_.try_emplace(std::move(write.key)).first;
+  const std::string& key = row->first;
+  Record& record = row->second.record;
   if (record.filing != write.record.filing || !write.record.exists()) {
     index_.erase({record.filing.lane, record.filing.at, key});
     if (write.record.is_room()) index_.emplace(write.record.filing.lane, write.record.filing.at, key);
   }
   record = std::move(write.record);
-  if (!record.exists()) records_.erase(entry);
+  if (!record.exists()) rows_.erase(row);
+}
+
+void RecordTable::append(HistoryEntry entry) {
+  auto& bodies = rows_.at(entry.key).history;
+  bodies.push_back(std::move(entry.body));
+  if (bodies.size() > history_limit) bodies.pop_front();
+}
+
+std::vector<std::string> RecordTable::history(const std::string& key) const {
+  const auto found = rows_.find(key);
+  if (found == rows_.end()) return {};
+  return {found->second.history.begin(), found->second.history.end()};
+}
+
+RoomPage RecordTable::list_rooms(const std::string& cursor, std::size_t limit) const {
+  std::vector<Write> rooms;
+  for (auto row = rows_.lower_bound(from_cursor(cursor)); row != rows_.end() && rooms.size() <= limit; ++row) {
+    if (row->second.record.is_room()) rooms.push_back({row->first, row->second.record});
+  }
+  return page_of(std::move(rooms), limit);
 }
 
 std::vector<std::string> RecordTable::due(Lane lane, Instant until, std::size_t limit) const {

@@ -34,6 +34,13 @@ std::size_t Reply::size() const { return arrived() ? reply_->elements : 0; }
 
 Reply Reply::operator[](std::size_t index) const { return Reply(index < size() ? reply_->element[index] : nullptr); }
 
+std::vector<std::string> Reply::texts() const {
+  std::vector<std::string> all;
+  all.reserve(size());
+  for (std::size_t index = 0; index < size(); ++index) all.emplace_back((*this)[index].text());
+  return all;
+}
+
 void Connection::FreeReader::operator()(redisReader* reader) const { redisReaderFree(reader); }
 
 Connection::Connection(AsioLoop& loop, Events events)
@@ -58,13 +65,13 @@ void Connection::open(const std::string& host, std::uint16_t port) {
                           });
 }
 
-void Connection::send(std::span<const std::string_view> words, Callback done) {
+void Connection::send(const std::vector<std::string>& words, Callback done) {
   std::vector<const char*> starts;
   std::vector<std::size_t> sizes;
   starts.reserve(words.size());
   sizes.reserve(words.size());
-  for (const std::string_view word : words) {
-    starts.push_back(word.empty() ? "" : word.data());
+  for (const std::string& word : words) {
+    starts.push_back(word.data());
     sizes.push_back(word.size());
   }
   char* command = nullptr;

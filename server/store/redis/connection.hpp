@@ -4,11 +4,10 @@
 #include <cstdint>
 #include <deque>
 #include <functional>
-#include <initializer_list>
 #include <memory>
-#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include <boost/asio/ip/tcp.hpp>
 
@@ -32,6 +31,8 @@ class Reply {
   [[nodiscard]] std::int64_t integer() const;
   [[nodiscard]] std::size_t size() const;
   [[nodiscard]] Reply operator[](std::size_t index) const;
+  /// The text of each element of an array.
+  [[nodiscard]] std::vector<std::string> texts() const;
 
  private:
   const redisReply* reply_;
@@ -55,10 +56,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   /// Commands may be sent at once; they wait for the connection.
   void open(const std::string& host, std::uint16_t port);
   /// The connection must not have failed or been closed.
-  void send(std::span<const std::string_view> words, Callback done);
-  void send(std::initializer_list<std::string_view> words, Callback done) {
-    send(std::span(words.begin(), words.size()), std::move(done));
-  }
+  void send(const std::vector<std::string>& words, Callback done);
   /// Answers the callbacks that are waiting, and reports nothing more.
   void close();
 

@@ -11,15 +11,16 @@ namespace {
 /// Several beats fit in the silence that the scripts take for an outage.
 constexpr Millis beat_interval{250};
 constexpr Millis reconnect_interval{250};
-constexpr std::array script_bodies{scripts::beat, scripts::commit, scripts::due};
+constexpr std::array script_bodies{scripts::beat, scripts::commit, scripts::due, scripts::history};
 
-std::string_view flag(bool set) { return set ? "1" : "0"; }
+std::string flag(bool set) { return set ? "1" : "0"; }
 
 }  // namespace
 
-Link::Link(AsioLoop& loop, RedisAddress address, Events events)
+Link::Link(AsioLoop& loop, RedisAddress address, std::uint8_t newest_format, Events events)
     : loop_(loop),
       address_(std::move(address)),
+      newest_format_(newest_format),
       events_(std::move(events)),
       channel_prefix_(std::string(key_prefix) + std::to_string(address_.database) + ":"),
       heartbeat_timer_(loop.make_timer([this] { heartbeat(); })),
@@ -118,12 +119,14 @@ void Link::refresh(std::function<void()> done) {
 
 void Link::beat(std::function<void()> done) {
   const std::string node = std::to_string(roster_.self);
-  run(Script::beat, {node, channel_prefix_, flag(!up_), flag(std::exchange(clock_jumped_, false))},
+  run(Script::beat,
+      {node, channel_prefix_, flag(!up_), flag(std::exchange(clock_jumped_, false)), std::to_string(newest_format_)},
       [this, done = std::move(done), sent = loop_.now()](Reply reply) {
         if (!reply.arrived()) return done();
         Roster roster{.self = static_cast<NodeId>(reply[2].integer()),
                       .newest = static_cast<NodeId>(reply[3].integer()),
-                      .up_since = Instant(Millis(reply[1].integer()))};
+                      .up_since = Instant(Millis(reply[1].integer())),
+                      .common_format = static_cast<std::uint8_t>(reply[6].integer())};
         for (std::size_t index = 0; index < reply[5].size(); ++index) {
           roster.alive.push_back(static_cast<NodeId>(reply[5][index].integer()));
         }
@@ -153,7 +156,7 @@ void Link::warn_about_durability() {
       Expectation{"maxmemory-policy", "noeviction", "rooms can be evicted"},
   };
   for (const Expectation& expected : expectations) {
-    commands_->send({"CONFIG", "GET", expected.setting}, [&expected](Reply reply) {
+    commands_->send({"CONFIG", "GET", std::string(expected.setting)}, [&expected](Reply reply) {
       const std::string_view value = reply[1].text();
       if (reply.is_error()) {
         spdlog::info("cannot check that Redis has {} {}: CONFIG is not allowed", expected.setting, expected.wanted);
@@ -164,13 +167,26 @@ void Link::warn_about_durability() {
   }
 }
 
-void Link::send(std::initializer_list<std::string_view> words, Connection::Callback done) {
+void Link::send(const std::vector<std::string>& words, Connection::Callback done) {
   commands_->send(words, checked(std::move(done)));
 }
 
-void Link::run(Script script, std::vector<std::string_view> arguments, Connection::Callback done) {
-  arguments.insert(arguments.begin(), {"EVALSHA", script_hashes_[index_of(script)], "0", key_prefix});
-  commands_->send(arguments, checked(std::move(done)));
+void Link::run(Script script, std::vector<std::string> arguments, Connection::Callback done) {
+  arguments.insert(arguments.begin(), {"EVALSHA", script_hashes_[index_of(script)], "0", std::string(key_prefix)});
+  send(arguments, std::move(done));
+}
+
+void Link::load_all(const std::vector<std::string>& keys,
+                    std::function<void(std::optional<std::vector<Record>>)> done) {
+  if (keys.empty()) return loop_.post([done = std::move(done)] { done(std::vector<Record>()); });
+  std::vector<std::string> words{"MGET"};
+  for (const std::string& key : keys) words.push_back(record_name(key));
+  send(words, [count = keys.size(), done = std::move(done)](Reply reply) {
+    if (!reply.arrived()) return done(std::nullopt);
+    std::vector<Record> records(count);
+    for (std::size_t index = 0; index < count; ++index) records[index] = unframe(reply[index].text());
+    done(std::move(records));
+  });
 }
 
 void Link::subscribe(const std::string& key, std::function<void()> done) {

@@ -9,15 +9,13 @@
 
 #include "base/roster.hpp"
 #include "store/redis/connection.hpp"
+#include "store/redis/framing.hpp"
 #include "store/redis/redis_store.hpp"
 #include "store/redis/remote_clock.hpp"
 
 namespace ttt::redis {
 
-/// The number is the format of the keys and of the records' framing.
-inline constexpr std::string_view key_prefix = "ttt:1:";
-
-enum class Script : std::uint8_t { beat, commit, due };
+enum class Script : std::uint8_t { beat, commit, due, history };
 
 /// This node's membership of one Redis: its two connections, its lease, and Redis's clock.
 /// After any failure it drops both connections and starts again from the top.
@@ -30,7 +28,7 @@ class Link {
     std::function<void(std::string_view key, std::string_view payload)> on_message;
   };
 
-  Link(AsioLoop& loop, RedisAddress address, Events events);
+  Link(AsioLoop& loop, RedisAddress address, std::uint8_t newest_format, Events events);
   Link(const Link&) = delete;
   Link& operator=(const Link&) = delete;
   ~Link();
@@ -41,8 +39,10 @@ class Link {
   void close(std::function<void()> done);
 
   // These need the link to be up. An error from Redis takes it down and counts as no reply.
-  void send(std::initializer_list<std::string_view> words, Connection::Callback done);
-  void run(Script script, std::vector<std::string_view> arguments, Connection::Callback done);
+  void send(const std::vector<std::string>& words, Connection::Callback done);
+  void run(Script script, std::vector<std::string> arguments, Connection::Callback done);
+  /// Gives a record for each of `keys`, in order, or nothing if the link fails.
+  void load_all(const std::vector<std::string>& keys, std::function<void(std::optional<std::vector<Record>>)> done);
   void subscribe(const std::string& key, std::function<void()> done);
   void unsubscribe(const std::string& key);
   /// Reads the roster now, ahead of the next heartbeat.
@@ -67,12 +67,13 @@ class Link {
 
   AsioLoop& loop_;
   RedisAddress address_;
+  std::uint8_t newest_format_;
   Events events_;
   /// Channels are shared by all of a Redis's databases, so these carry the number.
   std::string channel_prefix_;
   std::shared_ptr<Connection> commands_;
   std::shared_ptr<Connection> news_;
-  std::array<std::string, 3> script_hashes_;
+  std::array<std::string, 4> script_hashes_;
   std::unique_ptr<Timer> heartbeat_timer_;
   std::unique_ptr<Timer> reconnect_timer_;
   std::vector<std::function<void()>> awaiting_refresh_;

@@ -1,47 +1,28 @@
 #include "store/redis/redis_store.hpp"
 
-#include <fmt/format.h>
-
-#include <charconv>
 #include <unordered_map>
 #include <utility>
 
 #include "base/names.hpp"
+#include "store/redis/framing.hpp"
 #include "store/redis/link.hpp"
+#include "store/redis/listing.hpp"
 
 namespace ttt {
 namespace {
 
 using redis::Reply;
 using redis::Script;
+using redis::unframe;
 
 constexpr Millis yield_pause{2};
 
-/// The header is text so that the scripts can read it.
-std::string frame(const Record& record) {
-  return fmt::format("{} {} {} {}", record.revision, index_of(record.filing.lane),
-                     record.filing.at.time_since_epoch().count(), record.body);
-}
-
-/// A value with a damaged header is no record, here as in the scripts.
-Record unframe(std::string_view value) {
-  std::array<std::int64_t, 3> header{};
-  for (std::int64_t& number : header) {
-    const auto [end, error] = std::from_chars(value.data(), value.data() + value.size(), number);
-    value.remove_prefix(static_cast<std::size_t>(end - value.data()));
-    if (error != std::errc() || !value.starts_with(' ')) return {};
-    value.remove_prefix(1);
-  }
-  const auto [revision, lane, at] = header;
-  return {static_cast<std::uint64_t>(revision), std::string(value), {static_cast<Lane>(lane), Instant(Millis(at))}};
-}
-
 class RedisStore final : public Store {
  public:
-  RedisStore(AsioLoop& loop, const RedisAddress& address, std::size_t max_rooms)
+  RedisStore(AsioLoop& loop, const RedisAddress& address, std::size_t max_rooms, std::uint8_t newest_format)
       : loop_(loop),
-        max_rooms_(std::to_string(max_rooms)),
-        link_(loop, address,
+        max_rooms_(max_rooms),
+        link_(loop, address, newest_format,
               {.on_up = [this] { on_up(); },
                .on_roster =
                    [this] {
@@ -60,23 +41,14 @@ class RedisStore final : public Store {
     if (const auto found = watched_.find(key); found != watched_.end() && found->second.unconfirmed > 0) {
       return found->second.loads.push_back(std::move(done));
     }
-    link_.send({"GET", fmt::format("{}r:{}", redis::key_prefix, key)}, [done = std::move(done)](Reply reply) {
+    link_.send({"GET", redis::record_name(key)}, [done = std::move(done)](Reply reply) {
       done(reply.arrived() ? std::optional(unframe(reply.text())) : std::nullopt);
     });
   }
 
   void commit(Commit commit, CommitCallback done) override {
     if (!is_ready()) return loop_.post([done = std::move(done)] { done(CommitResult::unavailable); });
-    const std::string node = std::to_string(roster().self);
-    const std::string up_since = std::to_string(roster().up_since.time_since_epoch().count());
-    const std::string_view claims_turn = commit.claims_turn ? "1" : "0";
-    const std::string first = frame(commit.first.record);
-    const std::string second = commit.second ? frame(commit.second->record) : std::string();
-    std::vector<std::string_view> arguments{link_.channel_prefix(), node, up_since, max_rooms_, claims_turn,
-                                            commit.first.key,       first};
-    if (commit.second) arguments.insert(arguments.end(), {commit.second->key, second});
-
-    link_.run(Script::commit, std::move(arguments), [this, done = std::move(done)](Reply reply) {
+    link_.run(Script::commit, arguments_for(commit), [this, done = std::move(done)](Reply reply) {
       const std::string_view result = reply.text();
       if (result == "committed") return done(CommitResult::committed);
       if (result == "conflict") return done(CommitResult::conflict);
@@ -92,12 +64,19 @@ class RedisStore final : public Store {
     if (!is_ready()) return loop_.post([done = std::move(done)] { done({}); });
     link_.run(Script::due,
               {std::to_string(index_of(lane)), std::to_string(until.time_since_epoch().count()), std::to_string(limit)},
-              [done = std::move(done)](Reply reply) {
-                std::vector<std::string> keys;
-                keys.reserve(reply.size());
-                for (std::size_t index = 0; index < reply.size(); ++index) keys.emplace_back(reply[index].text());
-                done(std::move(keys));
-              });
+              [done = std::move(done)](Reply reply) { done(reply.texts()); });
+  }
+
+  void history(const std::string& key, HistoryCallback done) override {
+    if (!is_ready()) return loop_.post([done = std::move(done)] { done(std::nullopt); });
+    link_.run(Script::history, {key}, [done = std::move(done)](Reply reply) {
+      done(reply.arrived() ? std::optional(reply.texts()) : std::nullopt);
+    });
+  }
+
+  void list_rooms(const std::string& cursor, std::size_t limit, PageCallback done) override {
+    if (!is_ready()) return loop_.post([done = std::move(done)] { done(std::nullopt); });
+    redis::list_rooms(link_, cursor, limit, std::move(done));
   }
 
   void watch(const std::string& key) override {
@@ -120,6 +99,7 @@ class RedisStore final : public Store {
   [[nodiscard]] Instant now() const override { return link_.now(); }
   [[nodiscard]] const Roster& roster() const override { return link_.roster(); }
   [[nodiscard]] std::size_t room_count() const override { return link_.room_count(); }
+  [[nodiscard]] std::size_t room_limit() const override { return max_rooms_; }
 
  private:
   struct Watch {
@@ -128,6 +108,22 @@ class RedisStore final : public Store {
     int unconfirmed = 0;
     std::vector<LoadCallback> loads;
   };
+
+  /// In the order that the commit script takes them.
+  [[nodiscard]] std::vector<std::string> arguments_for(const Commit& commit) const {
+    std::vector<std::string> arguments{link_.channel_prefix(),
+                                       std::to_string(roster().self),
+                                       std::to_string(roster().up_since.time_since_epoch().count()),
+                                       std::to_string(max_rooms_),
+                                       commit.claims_turn ? "1" : "0",
+                                       std::to_string(history_limit),
+                                       std::to_string(commit.writes.size())};
+    for (const auto& [key, record] : commit.writes) arguments.insert(arguments.end(), {key, redis::frame(record)});
+    for (const auto& [key, body] : commit.history) {
+      if (commit.keeps(key)) arguments.insert(arguments.end(), {key, body});
+    }
+    return arguments;
+  }
 
   void subscribe(const std::string& key) {
     ++watched_[key].unconfirmed;
@@ -154,7 +150,7 @@ class RedisStore final : public Store {
   }
 
   AsioLoop& loop_;
-  std::string max_rooms_;
+  std::size_t max_rooms_;
   std::unordered_map<std::string, Watch> watched_;
   std::vector<CommitCallback> yielding_;
   std::unique_ptr<Timer> yield_timer_ = loop_.make_timer([this] {
@@ -165,8 +161,9 @@ class RedisStore final : public Store {
 
 }  // namespace
 
-std::unique_ptr<Store> open_redis_store(AsioLoop& loop, const RedisAddress& address, std::size_t max_rooms) {
-  return std::make_unique<RedisStore>(loop, address, max_rooms);
+std::unique_ptr<Store> open_redis_store(AsioLoop& loop, const RedisAddress& address, std::size_t max_rooms,
+                                        std::uint8_t newest_format) {
+  return std::make_unique<RedisStore>(loop, address, max_rooms, newest_format);
 }
 
 }  // namespace ttt

@@ -16,16 +16,19 @@ struct RedisAddress {
   std::string user{};
   std::string password{};
   unsigned database = 0;
+  /// Whether to use TLS, and check the certificate against the system's roots or SSL_CERT_FILE.
+  bool tls = false;
 
   /// Without the credentials, so that it may be logged.
   [[nodiscard]] std::string describe() const {
-    return "redis://" + host + ":" + std::to_string(port) + "/" + std::to_string(database);
+    return (tls ? "rediss://" : "redis://") + host + ":" + std::to_string(port) + "/" + std::to_string(database);
   }
 };
 
 /// A store that any number of servers share. It runs `loop` until Redis has answered, and throws a
-/// StoreError if it does not. Later failures it rides out by itself.
+/// StoreError if it does not. Later failures it rides out by itself. `newest_format` is the highest record
+/// format that this node reads, which the others learn through `Roster::common_format`.
 [[nodiscard]] std::unique_ptr<Store> open_redis_store(AsioLoop& loop, const RedisAddress& address,
-                                                      std::size_t max_rooms);
+                                                      std::size_t max_rooms, std::uint8_t newest_format);
 
 }  // namespace ttt

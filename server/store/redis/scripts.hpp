@@ -4,11 +4,16 @@
 
 // Redis runs each script as one atomic step, which is all the coordination that nodes have.
 // Under the prefix there are:
-//   r:KEY    a record: "revision lane at body"
-//   turn:KEY for a moment, the node that has lost several races for KEY and writes next
-//   lane:N   a sorted set of the keys filed in lane N, by time
-//   nodes    a sorted set of node ids, by the end of their lease
-//   cluster  a hash: beat (the last heartbeat), up_since, newest (the highest node id)
+//   r:KEY      a record: "revision lane at body"
+//   h:KEY      a list: the record's history, oldest first
+//   histories  a set of the keys that have a history
+//   turn:KEY   for a moment, the node that has lost several races for KEY and writes next
+//   lane:N     a sorted set of the keys filed in lane N, by time
+//   nodes      a sorted set of node ids, by the end of their lease
+//   formats    a hash from a node's id to the highest record format that it reads
+//   cluster    a hash: beat (the last heartbeat), up_since, newest (the highest node id), swept (a cursor in histories)
+// Nodes of release 1.0 may be running their own scripts on the same keys. They know nothing of h:, histories,
+// formats or swept, and the other keys must keep the meaning that those nodes give them.
 namespace ttt::redis::scripts {
 
 /// Shared by the scripts below. Lua would print large numbers with an exponent, hence `whole`.
@@ -23,6 +28,10 @@ inline constexpr std::string_view prelude = R"lua(
     for lane = 1, 3 do count = count + redis.call('ZCARD', prefix .. 'lane:' .. lane) end
     return count
   end
+  local function forget_history(key)
+    redis.call('DEL', prefix .. 'h:' .. key)
+    redis.call('SREM', prefix .. 'histories', key)
+  end
   local cluster = redis.call('HMGET', prefix .. 'cluster', 'beat', 'up_since', 'newest')
   local beat = tonumber(cluster[1]) or 0
   -- With no heartbeat from anyone, Redis was down or frozen, or its clock was stepped.
@@ -30,8 +39,8 @@ inline constexpr std::string_view prelude = R"lua(
 )lua";
 
 /// Renews a lease or grants a new one, notices outages, and reads the roster.
-/// Takes: prefix, node, the nodes' channel, whether newly connected, whether the clock jumped.
-/// Gives: now, up_since, node, newest, rooms, the live nodes.
+/// Takes: prefix, node, the nodes' channel, whether newly connected, whether the clock jumped, the node's format.
+/// Gives: now, up_since, node, newest, rooms, the live nodes, the highest format that they all read.
 inline constexpr std::string_view beat = R"lua(
   local node, nodes = ARGV[2], prefix .. 'nodes'
   local up_since, newest = tonumber(cluster[2]) or 0, tonumber(cluster[3]) or 0
@@ -50,13 +59,34 @@ inline constexpr std::string_view beat = R"lua(
     node = whole(newest)
   end
   redis.call('ZADD', nodes, whole(now + lease), node)
-  redis.call('HSET', prefix .. 'cluster', 'beat', whole(now), 'up_since', whole(up_since), 'newest', whole(newest))
-  return {now, up_since, node, newest, rooms(), redis.call('ZRANGE', nodes, 0, -1)}
+
+  local alive, formats, common_format = redis.call('ZRANGE', nodes, 0, -1), prefix .. 'formats', 255
+  redis.call('HSET', formats, node, ARGV[6])
+  for _, other in ipairs(redis.call('HKEYS', formats)) do
+    if not redis.call('ZSCORE', nodes, other) then redis.call('HDEL', formats, other) end
+  end
+  -- A 1.0 node does not say what it reads.
+  for _, format in ipairs(redis.call('HMGET', formats, unpack(alive))) do
+    common_format = math.min(common_format, tonumber(format) or 1)
+  end
+
+  -- A 1.0 node deletes a room and leaves its history, so each beat looks at a few histories in turn. A time to
+  -- live would not do: such a node can also keep a room alive without renewing it.
+  local histories = prefix .. 'histories'
+  local swept, keys = unpack(redis.call('SSCAN', histories, redis.call('HGET', prefix .. 'cluster', 'swept') or 0))
+  for _, key in ipairs(keys) do
+    if redis.call('EXISTS', prefix .. 'r:' .. key) == 0 then forget_history(key) end
+  end
+
+  redis.call('HSET', prefix .. 'cluster', 'beat', whole(now), 'up_since', whole(up_since), 'newest', whole(newest),
+             'swept', swept)
+  return {now, up_since, node, newest, rooms(), alive, common_format}
 )lua";
 
 /// Compares, writes, files and publishes.
 /// Takes: prefix, the channels' prefix, node, up_since, the limit on rooms, whether to claim the
-/// next turn on losing, then a key and a record a write.
+/// next turn on losing, the limit on a history, the number of writes, a key and a record for each write,
+/// and then a key and a body for each entry in a history.
 /// Gives: committed, conflict, full, yield (to a claimed turn), or fenced if the node decided on a
 /// roster that no longer holds.
 inline constexpr std::string_view commit = R"lua(
@@ -68,8 +98,8 @@ inline constexpr std::string_view commit = R"lua(
     return {revision = tonumber(revision), lane = lane, at = at, exists = body <= #record}
   end
 
-  local writes = {}
-  for index = 7, #ARGV, 2 do
+  local writes, rooms_added, first_entry = {}, 0, 9 + 2 * ARGV[8]
+  for index = 9, first_entry - 1, 2 do
     local key, record, turn = ARGV[index], ARGV[index + 1], prefix .. 'turn:' .. ARGV[index]
     local stored, claimant = unpack(redis.call('MGET', prefix .. 'r:' .. key, turn))
     local old, new = parse(stored), parse(record)
@@ -78,9 +108,11 @@ inline constexpr std::string_view commit = R"lua(
       return 'conflict'
     end
     if claimant and claimant ~= node then return 'yield' end
-    if old.revision == 0 and new.exists and new.lane ~= '0' and rooms() >= tonumber(ARGV[5]) then return 'full' end
+    if new.exists and new.lane ~= '0' then rooms_added = rooms_added + 1 end
+    if old.lane ~= '0' then rooms_added = rooms_added - 1 end
     writes[#writes + 1] = {key, record, old, new, claimant and turn}
   end
+  if rooms_added > 0 and rooms() + rooms_added > tonumber(ARGV[5]) then return 'full' end
 
   for _, write in ipairs(writes) do
     local key, record, old, new, claimed_turn = unpack(write)
@@ -90,13 +122,14 @@ inline constexpr std::string_view commit = R"lua(
       if result.err then
         if not string.find(result.err, 'OOM') then return result end
         -- Out of memory: refuse new rooms, and let games go on. After a DEL, Redis stops checking.
-        if old.revision == 0 then return 'full' end
+        if rooms_added > 0 then return 'full' end
         redis.call('DEL', name)
         redis.call('SET', name, record)
       end
     else
       redis.call('DEL', name)
     end
+    if old.revision == 0 or not new.exists then forget_history(key) end
     local lane = new.exists and new.lane or '0'
     if old.lane ~= '0' and old.lane ~= lane then redis.call('ZREM', prefix .. 'lane:' .. old.lane, key) end
     if lane ~= '0' and (lane ~= old.lane or new.at ~= old.at) then
@@ -104,6 +137,12 @@ inline constexpr std::string_view commit = R"lua(
     end
     if claimed_turn then redis.call('DEL', claimed_turn) end
     redis.call('PUBLISH', ARGV[2] .. key, record)
+  end
+  for index = first_entry, #ARGV, 2 do
+    local history = prefix .. 'h:' .. ARGV[index]
+    local length = redis.call('RPUSH', history, ARGV[index + 1])
+    if length == 1 then redis.call('SADD', prefix .. 'histories', ARGV[index]) end
+    if length > tonumber(ARGV[7]) then redis.call('LTRIM', history, '-' .. ARGV[7], -1) end
   end
   -- Heartbeats can queue behind commits, and a busy Redis is not a frozen one.
   if now - beat > silence / 3 then redis.call('HSET', prefix .. 'cluster', 'beat', whole(now)) end
@@ -120,6 +159,13 @@ inline constexpr std::string_view due = R"lua(
     if not filed_in then redis.call('DEL', prefix .. 'r:' .. key) end
   end
   return found
+)lua";
+
+/// Reads a history. One that has outlived its record, and has not been swept away yet, reads as empty.
+/// Takes: prefix, key.
+inline constexpr std::string_view history = R"lua(
+  if redis.call('EXISTS', prefix .. 'r:' .. ARGV[2]) == 0 then return {} end
+  return redis.call('LRANGE', prefix .. 'h:' .. ARGV[2], 0, -1)
 )lua";
 
 }  // namespace ttt::redis::scripts

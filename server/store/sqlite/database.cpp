@@ -85,9 +85,9 @@ std::int64_t Database::integer(const char* sql) const {
   return value;
 }
 
-void Database::roll_back_if_open() {
-  if (sqlite3_get_autocommit(handle_.get()) == 0) execute("ROLLBACK");
-}
+bool Database::in_transaction() const { return sqlite3_get_autocommit(handle_.get()) == 0; }
+
+int Database::rows_changed() const { return sqlite3_changes(handle_.get()); }
 
 void Database::checkpoint_on_close() {
   check(handle_.get(), sqlite3_db_config(handle_.get(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, nullptr));

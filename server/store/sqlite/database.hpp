@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "store/store.hpp"
 
@@ -40,6 +41,14 @@ class Statement {
     query([](const Statement&) {}, values...);
   }
 
+  /// The first column of every row of the result.
+  template <class... Values>
+  [[nodiscard]] std::vector<std::string> first_column(const Values&... values) {
+    std::vector<std::string> found;
+    query([&](const Statement& row) { found.push_back(row.bytes(0)); }, values...);
+    return found;
+  }
+
   [[nodiscard]] std::int64_t integer(int column) const;
   [[nodiscard]] std::string bytes(int column) const;
 
@@ -67,7 +76,9 @@ class Database {
   [[nodiscard]] Statement prepare(const char* sql) const { return {handle_.get(), sql}; }
   /// The first column of the last row, or 0.
   [[nodiscard]] std::int64_t integer(const char* sql) const;
-  void roll_back_if_open();
+  [[nodiscard]] bool in_transaction() const;
+  /// By the last statement that wrote.
+  [[nodiscard]] int rows_changed() const;
   /// Until this is called, closing leaves the file and its log as they were found.
   void checkpoint_on_close();
 

@@ -1,42 +1,27 @@
 #pragma once
 
+#include <cstdint>
 #include <span>
-#include <string>
-#include <string_view>
 
 #include "store/sqlite/database.hpp"
 
+// The tables of each format, and the way from each to the next.
 namespace ttt::sqlite {
 
-/// Step N is the SQL that turns format N into format N + 1; format 0 is an empty file.
-using Migrations = std::span<const std::string_view>;
+/// "RTTT". It is in the header of every file of ours, beside the format, which is SQLite's `user_version`.
+inline constexpr std::int64_t application_id = 0x52'54'54'54;
 
-/// Steps are only ever appended: each one has been run on somebody's data.
+/// Step N turns format N into format N + 1. Format 0 is an empty file.
+using Migration = void (*)(Database&);
+using Migrations = std::span<const Migration>;
+
+/// Steps are only ever appended, because each one has been run on somebody's data.
 [[nodiscard]] Migrations released_migrations();
 
-/// A database file that is ours, held against other servers, and in the newest format.
-class DatabaseFile {
- public:
-  /// Creates the file if there is none. A file that is refused, with a StoreError, is left as it was.
-  explicit DatabaseFile(const std::string& path, Migrations migrations = released_migrations());
+/// Throws a StoreError unless `migrations` know of `format`.
+void check_format(std::int64_t format, Migrations migrations);
 
-  [[nodiscard]] Database& database() { return database_; }
-
- private:
-  /// Outlives the connection, since closing any descriptor of a file drops SQLite's locks on it.
-  class Claim {
-   public:
-    Claim(const std::string& path, Migrations migrations);
-    Claim(const Claim&) = delete;
-    Claim& operator=(const Claim&) = delete;
-    ~Claim();
-
-   private:
-    int descriptor_;
-  };
-
-  Claim claim_;
-  Database database_;
-};
+/// Brings the database to the newest format, in one transaction.
+void migrate(Database& database, Migrations migrations);
 
 }  // namespace ttt::sqlite

@@ -2,111 +2,55 @@
 
 #include <spdlog/spdlog.h>
 
-#include <span>
+#include <algorithm>
 #include <utility>
-#include <vector>
+
+#include <boost/asio/post.hpp>
+#include <boost/asio/thread_pool.hpp>
 
 #include "store/local_store.hpp"
-#include "store/sqlite/ledger.hpp"
-#include "store/sqlite/worker.hpp"
+#include "store/sqlite/batch.hpp"
 
 namespace ttt {
 namespace {
 
-/// A sync costs far more CPU than a move, here and on a virtual machine's host, so moves are given time to share one.
+using sqlite::Batch;
+using sqlite::Tables;
+
+/// A sync costs far more CPU than a move, so moves are given time to share one.
 constexpr Millis time_between_syncs{1};
-constexpr Millis recovery_interval{1'000};
+constexpr Millis checkup_interval{1'000};
 /// A call may wait behind a slow batch, and its failure must still be reported within 3 s.
 constexpr Millis longest_wait{2'800};
 
-/// Calls of one kind. The worker reads `asked` and writes `answers`; only the loop touches `callbacks`.
-template <class Question, class Answer>
-struct Calls {
-  std::vector<Answer> answers;
-  std::vector<std::function<void(Answer)>> callbacks;
-
-  [[nodiscard]] std::span<const Question> asked() const { return std::span(slots_).first(used_); }
-
-  void add(const Question& question, std::function<void(Answer)> callback) {
-    if (used_ == slots_.size()) slots_.emplace_back();
-    slots_[used_++] = question;
-    callbacks.push_back(std::move(callback));
-  }
-
-  void answer() {
-    for (std::size_t index = 0; index < callbacks.size(); ++index) callbacks[index](std::move(answers[index]));
-    callbacks.clear();
-  }
-
-  void fail(const Answer& failure) {
-    for (const auto& callback : std::exchange(callbacks, {})) callback(failure);
-  }
-
-  void clear() {
-    used_ = 0;
-    answers.clear();
-  }
-
- private:
-  /// Kept from batch to batch. Copying into an old string costs less than freeing one that has gone cold.
-  std::vector<Question> slots_;
-  std::size_t used_ = 0;
-};
-
-struct DueQuery {
-  Lane lane;
-  Instant until;
-  std::size_t limit;
-};
-
-/// Whatever was asked while the last batch was on disk: one transaction and one sync for all of it.
-struct Batch {
-  Calls<Commit, CommitResult> commits;
-  Calls<std::string, std::optional<Record>> loads;
-  Calls<DueQuery, std::vector<std::string>> sweeps;
-
-  [[nodiscard]] bool empty() const {
-    return commits.asked().empty() && loads.asked().empty() && sweeps.asked().empty();
-  }
-
-  void run(sqlite::Ledger& ledger) {
-    // Reads go first, because meeting a damaged page inside a transaction would fail all of it.
-    for (const std::string& key : loads.asked()) loads.answers.push_back(ledger.get(key));
-    for (const auto& [lane, until, limit] : sweeps.asked()) sweeps.answers.push_back(ledger.due(lane, until, limit));
-    for (const Commit& commit : commits.asked()) commits.answers.push_back(ledger.apply(commit));
-    ledger.sync();
-  }
-
-  void answer() {
-    commits.answer();
-    loads.answer();
-    sweeps.answer();
-  }
-
-  void fail() {
-    commits.fail(CommitResult::unavailable);
-    loads.fail(std::nullopt);
-    sweeps.fail({});
-  }
-
-  void clear() {
-    commits.clear();
-    loads.clear();
-    sweeps.clear();
-  }
-};
-
+/// Gathers calls into batches, and runs one batch at a time on a thread, so that the loop never waits for the disk.
 class SqliteStore final : public LocalStore {
  public:
   SqliteStore(EventLoop& loop, const std::string& path, std::size_t max_rooms)
-      : LocalStore(loop), path_(path), ledger_(path, max_rooms), rooms_(ledger_.room_count()) {}
+      : LocalStore(loop), path_(path), tables_(path, max_rooms), max_rooms_(max_rooms), rooms_(tables_.room_count()) {
+    checkup_->set(checkup_interval);
+  }
 
-  void load(const std::string& key, LoadCallback done) override { next_batch().loads.add(key, std::move(done)); }
-
-  void commit(Commit commit, CommitCallback done) override { next_batch().commits.add(commit, std::move(done)); }
+  void load(const std::string& key, LoadCallback done) override {
+    read([key](Tables& tables) { return tables.get(key); }, std::move(done));
+  }
 
   void due(Lane lane, Instant until, std::size_t limit, KeysCallback done) override {
-    next_batch().sweeps.add({lane, until, limit}, std::move(done));
+    read([=](Tables& tables) { return tables.due(lane, until, limit); }, std::move(done));
+  }
+
+  void history(const std::string& key, HistoryCallback done) override {
+    read([key](Tables& tables) { return tables.history(key); }, std::move(done));
+  }
+
+  void list_rooms(const std::string& cursor, std::size_t limit, PageCallback done) override {
+    read([cursor, limit](Tables& tables) { return tables.list_rooms(cursor, limit); }, std::move(done));
+  }
+
+  void commit(Commit commit, CommitCallback done) override {
+    next_batch().add(
+        Batch::Kind::write, [commit = std::move(commit)](Tables& tables) { return tables.apply(commit); },
+        CommitResult::unavailable, std::move(done));
   }
 
   void close(std::function<void()> done) override {
@@ -114,112 +58,162 @@ class SqliteStore final : public LocalStore {
     advance_soon();
   }
 
-  [[nodiscard]] bool is_ready() const override { return ready_; }
+  [[nodiscard]] bool is_ready() const override { return state_ == State::idle || state_ == State::running; }
   [[nodiscard]] std::size_t room_count() const override { return rooms_; }
+  [[nodiscard]] std::size_t room_limit() const override { return max_rooms_; }
 
  private:
+  enum class State : std::uint8_t {
+    idle,
+    /// The thread has a batch.
+    running,
+    /// The thread has had its batch for too long, and the batch has been refused.
+    stalled,
+    /// The thread is free, and the next checkup will try the file again.
+    failed,
+    /// The thread is trying the file again.
+    recovering,
+    closed,
+  };
+
+  /// Why the thread's task failed, if it did.
+  using Failure = std::optional<std::string>;
+
+  template <class Query, class Answer>
+  void read(Query query, std::function<void(Answer)> done) {
+    next_batch().add(Batch::Kind::read, std::move(query), Answer{}, std::move(done));
+  }
+
   Batch& next_batch() {
-    if (waiting_.empty()) waiting_since_ = loop().now();
-    advance_soon();
+    if (waiting_.empty()) {
+      waiting_since_ = loop().now();
+      advance_soon();
+    }
     return waiting_;
   }
 
-  /// Posted, so that the rest of this turn's requests join the batch.
+  /// Posted, so that the requests that are already waiting on the loop join the batch.
   void advance_soon() {
-    if (std::exchange(advance_posted_, true)) return;
-    loop().post([this] {
-      advance_posted_ = false;
-      advance();
-    });
+    loop().post([this] { advance(); });
   }
 
   void advance() {
-    if (!ready_) std::exchange(waiting_, {}).fail();
-    if (working_ || synced_just_now_) return;
-    if (ready_ && !waiting_.empty()) {
-      std::swap(running_, waiting_);
-      synced_just_now_ = !running_.commits.asked().empty();
-      if (synced_just_now_) next_sync_->set(time_between_syncs);
-      work([this] { running_.run(ledger_); }, [this] { running_.answer(); });
-      const auto waited = std::chrono::ceil<Millis>(loop().now() - waiting_since_);
-      if (longest_wait - waited < store_timeout) watchdog_->set(longest_wait - waited);
-    } else if (on_closed_) {
-      finish_closing();
+    if (!is_ready()) std::exchange(waiting_, {}).refuse();
+    if (state_ == State::idle && !waiting_.empty()) {
+      if (loop().now() >= next_sync_at_) start_batch();
+    } else if (on_closed_ && (state_ == State::idle || state_ == State::failed || state_ == State::closed)) {
+      state_ = State::closed;
+      std::exchange(on_closed_, nullptr)();
     }
   }
 
-  /// Runs `task` on the worker and then, back on the loop, `on_success` or the failure path.
-  void work(std::function<void()> task, std::function<void()> on_success) {
-    working_ = true;
-    watchdog_->set(store_timeout);
-    worker_.start([this, task = std::move(task), on_success = std::move(on_success)] {
-      std::optional<std::string> failure;
+  void start_batch() {
+    state_ = State::running;
+    running_ = std::exchange(waiting_, {});
+    const SteadyTime started = loop().now();
+    if (running_.has_writes()) {
+      next_sync_at_ = started + time_between_syncs;
+      next_sync_->set(time_between_syncs);
+    }
+    watch_the_disk(std::min(store_timeout, longest_wait - std::chrono::ceil<Millis>(started - waiting_since_)));
+    on_thread([this] { running_.run(tables_); }, &SqliteStore::finish_batch);
+  }
+
+  void finish_batch(const Failure& failure) {
+    watchdog_->cancel();
+    Batch batch = std::exchange(running_, {});
+    if (state_ == State::stalled) {
+      await_recovery();
+    } else if (failure) {
+      log_failure(*failure);
+      await_recovery();
+      batch.refuse();
+    } else {
+      state_ = State::idle;
+      rooms_ = tables_.room_count();
+      batch.answer();
+    }
+  }
+
+  void watch_the_disk(Millis patience) {
+    watched_since_ = now();
+    watchdog_->set(patience);
+  }
+
+  void on_overdue() {
+    // If the whole process was paused meanwhile, the disk has not had its time yet.
+    if (roster().up_since > watched_since_) return watch_the_disk(store_timeout);
+    log_failure("the disk does not answer");
+    state_ = State::stalled;
+    running_.refuse();
+    advance();
+  }
+
+  void await_recovery() {
+    state_ = State::failed;
+    checkup_->set(checkup_interval);
+  }
+
+  /// While all is well this makes a batch, so that even an idle server notices that its file has gone.
+  void check_up() {
+    checkup_->set(checkup_interval);
+    if (state_ == State::failed) {
+      state_ = State::recovering;
+      on_thread([this] { tables_.recover(); }, &SqliteStore::finish_recovery);
+    } else if (is_ready()) {
+      const auto inspect = [](Tables& tables) {
+        tables.inspect();
+        return true;
+      };
+      read(inspect, std::function<void(bool)>([](bool) {}));
+    }
+  }
+
+  void finish_recovery(const Failure& failure) {
+    if (failure) return await_recovery();
+    spdlog::info("store recovered: {}", path_);
+    state_ = State::idle;
+    rooms_ = tables_.room_count();
+    end_outage();
+  }
+
+  /// Runs `task` on the thread, and then `finish` on the loop.
+  template <class Task>
+  void on_thread(Task task, void (SqliteStore::*finish)(const Failure&)) {
+    boost::asio::post(thread_, [this, task, finish] {
+      Failure failure;
       try {
         task();
       } catch (const StoreError& error) {
         failure = error.what();
       }
-      loop().post([this, failure, on_success] { on_worked(failure, on_success); });
+      loop().post([this, failure, finish] {
+        (this->*finish)(failure);
+        advance_soon();
+      });
     });
   }
 
-  void on_worked(const std::optional<std::string>& failure, const std::function<void()>& on_success) {
-    working_ = false;
-    watchdog_->cancel();
-    if (failure) {
-      fail(*failure);
-    } else {
-      rooms_ = ledger_.room_count();
-      on_success();
-    }
-    running_.clear();
-    if (!ready_) recovery_->set(recovery_interval);
-    advance_soon();
-  }
-
-  void fail(const std::string& cause) {
-    if (std::exchange(ready_, false)) spdlog::error("store unavailable: {}: {}", path_, cause);
-    running_.fail();
-    advance_soon();
-  }
-
-  void try_to_recover() {
-    if (working_ || closed_) return;
-    work([this] { ledger_.recover(); },
-         [this] {
-           spdlog::info("store recovered: {}", path_);
-           ready_ = true;
-           end_outage();
-         });
-  }
-
-  void finish_closing() {
-    const bool was_ready = std::exchange(ready_, false);
-    if (!std::exchange(closed_, true) && was_ready) return work([this] { ledger_.fold_all(); }, [] {});
-    std::exchange(on_closed_, nullptr)();
-  }
+  void log_failure(const std::string& cause) const { spdlog::error("store unavailable: {}: {}", path_, cause); }
 
   std::string path_;
-  sqlite::Ledger ledger_;
+  /// The loop uses this only while the thread is free.
+  Tables tables_;
+  std::size_t max_rooms_;
   std::size_t rooms_;
-  bool ready_ = true;
-  bool working_ = false;
-  bool synced_just_now_ = false;
-  bool advance_posted_ = false;
-  bool closed_ = false;
+  State state_ = State::idle;
   std::function<void()> on_closed_;
   /// Each caller has one call outstanding at most, which bounds these.
   Batch waiting_;
-  SteadyTime waiting_since_;
   Batch running_;
-  std::unique_ptr<Timer> watchdog_ = loop().make_timer([this] { fail("the disk does not answer"); });
-  std::unique_ptr<Timer> next_sync_ = loop().make_timer([this] {
-    synced_just_now_ = false;
-    advance();
-  });
-  std::unique_ptr<Timer> recovery_ = loop().make_timer([this] { try_to_recover(); });
+  SteadyTime waiting_since_;
+  SteadyTime next_sync_at_;
+  Instant watched_since_;
+  std::unique_ptr<Timer> next_sync_ = loop().make_timer([this] { advance(); });
+  std::unique_ptr<Timer> watchdog_ = loop().make_timer([this] { on_overdue(); });
+  std::unique_ptr<Timer> checkup_ = loop().make_timer([this] { check_up(); });
   /// Last, so that the thread stops before anything that it uses is destroyed.
-  sqlite::Worker worker_;
+  boost::asio::thread_pool thread_{1};
 };
 
 }  // namespace

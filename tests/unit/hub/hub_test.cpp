@@ -126,7 +126,7 @@ TEST_CASE_METHOD(World, "after an outage rooms are caught up a page at a time") 
 TEST_CASE_METHOD(World, "a seeker whose room is lost is told to ask again") {
   auto seeker = visitor();
   const std::string code = seeker.ask({{"type", "match"}})["room"];
-  REQUIRE(engine.table.apply({{code, {.revision = 2}}}) == CommitResult::committed);
+  REQUIRE(engine.table.apply({{Write{code, {.revision = 2}}}}) == CommitResult::committed);
   engine.end_outage();
   loop.run_for(1s);
   CHECK(seeker.link.closed_for == Disconnect::room_lost);
@@ -158,7 +158,7 @@ TEST_CASE_METHOD(World, "a crowded seat drops its quietest connection and not th
 
 TEST_CASE_METHOD(World, "a damaged record is refused by name and then expires") {
   const Lane lane = GENERATE(Lane::deadline, Lane::played);
-  REQUIRE(engine.table.apply({{"7KQ2M9XD", {1, "damaged", {lane, loop.instant()}}}}) == CommitResult::committed);
+  REQUIRE(engine.table.apply({{Write{"7KQ2M9XD", {1, "damaged", {lane, loop.instant()}}}}}) == CommitResult::committed);
   const Json refusal = visitor().ask({{"type", "watch"}, {"room", "7KQ2M9XD"}});
   CHECK(refusal["code"] == "room_not_found");
   CHECK(refusal["message"] == "this room's stored record is damaged");

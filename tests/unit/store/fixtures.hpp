@@ -35,6 +35,8 @@ inline Write room_write(std::string key, std::uint64_t revision, std::string bod
   return {std::move(key), {revision, std::move(body), {lane, Instant(Millis(at))}}};
 }
 
+inline Write deletion(std::string key, std::uint64_t revision) { return {std::move(key), {.revision = revision}}; }
+
 /// A store whose calls block, by running the real event loop until their answer comes.
 struct BlockingStore {
   template <class Condition>
@@ -51,7 +53,7 @@ struct BlockingStore {
   Answer await(Ask ask) {
     std::optional<Answer> answer;
     ask([&answer](Answer given) { answer.emplace(std::move(given)); });
-    if (answer && !std::is_same_v<Answer, CommitResult>) throw std::logic_error("a callback ran inside its call");
+    if (answer) throw std::logic_error("a callback ran inside its call");
     run_until([&] { return answer.has_value(); });
     return std::move(*answer);
   }
@@ -60,8 +62,18 @@ struct BlockingStore {
     return await<std::optional<Record>>([&](auto done) { store->load(key, done); }).value();
   }
 
-  CommitResult commit(const Write& first, const std::optional<Write>& second = {}) {
-    return await<CommitResult>([&](auto done) { store->commit({first, second}, done); });
+  CommitResult commit(const std::vector<Write>& writes, const std::vector<HistoryEntry>& entries = {}) {
+    return await<CommitResult>([&](auto done) { store->commit({writes, entries}, done); });
+  }
+
+  CommitResult commit(const Write& write) { return commit(std::vector{write}); }
+
+  std::vector<std::string> history(const std::string& key) {
+    return await<std::optional<std::vector<std::string>>>([&](auto done) { store->history(key, done); }).value();
+  }
+
+  RoomPage list_rooms(const std::string& cursor, std::size_t limit) {
+    return await<std::optional<RoomPage>>([&](auto done) { store->list_rooms(cursor, limit, done); }).value();
   }
 
   std::vector<std::string> due(Lane lane, int until, std::size_t limit = 100) {
@@ -76,7 +88,7 @@ struct BlockingStore {
     std::size_t answered = 0;
     std::size_t committed = 0;
     for (const Write& write : writes) {
-      store->commit({write}, [&](CommitResult result) {
+      store->commit({{write}}, [&](CommitResult result) {
         ++answered;
         if (result == CommitResult::committed) ++committed;
       });

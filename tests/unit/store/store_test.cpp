@@ -1,4 +1,6 @@
 // One suite for every implementation of Store, then what only a shared store does.
+#include <set>
+
 #include "store/memory/memory_store.hpp"
 #include "store/redis/remote_clock.hpp"
 #include "store/sqlite/sqlite_store.hpp"
@@ -15,15 +17,15 @@ namespace {
 constexpr std::size_t max_rooms = 4;
 
 struct Memory : BlockingStore {
-  Memory() { store = open_memory_store(loop, max_rooms); }
+  explicit Memory(std::size_t limit = max_rooms) { store = open_memory_store(loop, limit); }
 };
 
 struct Sqlite : ScratchFolder, BlockingStore {
-  Sqlite() { store = open_sqlite_store(loop, *this / "rooms.db", max_rooms); }
+  explicit Sqlite(std::size_t limit = max_rooms) { store = open_sqlite_store(loop, *this / "rooms.db", limit); }
 };
 
 struct Redis : RedisServer, BlockingStore {
-  Redis() { store = open_redis_store(loop, address, max_rooms); }
+  explicit Redis(std::size_t limit = max_rooms) { store = open_redis_store(loop, address, limit, 2); }
 };
 
 struct News final : Store::Listener {
@@ -57,16 +59,16 @@ TEMPLATE_TEST_CASE("a commit succeeds only over the revision before it", "", Mem
 
 TEMPLATE_TEST_CASE("two writes are made together or not at all", "", Memory, Sqlite, Redis) {
   TestType db;
-  CHECK(db.commit(room_write("a", 1, "room"), room_write("queue", 2, "a", Lane::none)) == CommitResult::conflict);
+  CHECK(db.commit({room_write("a", 1, "room"), room_write("queue", 2, "a", Lane::none)}) == CommitResult::conflict);
   CHECK(!db.load("a").exists());
-  CHECK(db.commit(room_write("a", 1, "room"), room_write("queue", 1, "a", Lane::none)) == CommitResult::committed);
+  CHECK(db.commit({room_write("a", 1, "room"), room_write("queue", 1, "a", Lane::none)}) == CommitResult::committed);
   CHECK(db.load("queue").body == "a");
 }
 
 TEMPLATE_TEST_CASE("a deleted record is gone and cannot be written over", "", Memory, Sqlite, Redis) {
   TestType db;
   db.commit(room_write("a", 1, "room"));
-  CHECK(db.commit({"a", {.revision = 2}}) == CommitResult::committed);
+  CHECK(db.commit(deletion("a", 2)) == CommitResult::committed);
   CHECK(db.load("a") == Record{});
   CHECK(db.due(Lane::played, 100).empty());
   CHECK(db.commit(room_write("a", 2, "late")) == CommitResult::conflict);
@@ -78,10 +80,11 @@ TEMPLATE_TEST_CASE("the limit stops new rooms and nothing else", "", Memory, Sql
   TestType db;
   for (const char* key : {"a", "b", "c", "d"})
     REQUIRE(db.commit(room_write(key, 1, "room")) == CommitResult::committed);
+  CHECK(db.store->room_limit() == max_rooms);
   CHECK(db.commit(room_write("e", 1, "room")) == CommitResult::full);
   CHECK(db.commit(room_write("a", 2, "moved", Lane::deadline)) == CommitResult::committed);
   CHECK(db.commit(room_write("queue", 1, "-", Lane::none)) == CommitResult::committed);
-  db.commit({"b", {.revision = 2}});
+  db.commit(deletion("b", 2));
   db.run_until([&] { return db.store->room_count() == max_rooms - 1; });
   CHECK(db.commit(room_write("e", 1, "room")) == CommitResult::committed);
 }
@@ -99,6 +102,73 @@ TEMPLATE_TEST_CASE("a record is due only where and when it was last filed", "", 
   CHECK(db.due(Lane::unplayed, 30).empty());
 }
 
+TEMPLATE_TEST_CASE("a history is written with its record and goes with it", "", Memory, Sqlite, Redis) {
+  TestType db;
+  CHECK(db.history("a").empty());
+  db.commit({room_write("a", 1, "room"), room_write("b", 1, "room")}, {{"a", "1 \0\xFF"s}, {"b", "other"}});
+  CHECK(db.commit({room_write("a", 1, "room")}, {{"a", "lost the race"}}) == CommitResult::conflict);
+  db.commit({room_write("a", 2, "room")}, {{"a", "2"}, {"a", "3"}, {"b", "not written by this commit"}});
+  CHECK(db.history("a") == Keys{"1 \0\xFF"s, "2", "3"});
+
+  db.commit({deletion("a", 3)}, {{"a", "too late"}});
+  CHECK(db.history("a").empty());
+  db.commit(room_write("a", 1, "another room"));
+  CHECK(db.history("a").empty());
+  CHECK(db.history("b") == Keys{"other"});
+}
+
+TEMPLATE_TEST_CASE("a history keeps only its latest entries", "", Memory, Sqlite, Redis) {
+  TestType db;
+  std::vector<HistoryEntry> entries;
+  Keys latest;
+  for (std::size_t number = 1; number <= history_limit + 5; ++number) {
+    entries.push_back({"a", std::to_string(number)});
+    if (number > 5) latest.push_back(std::to_string(number));
+  }
+  db.commit({room_write("a", 1, "room")}, entries);
+  CHECK(db.history("a") == latest);
+}
+
+TEMPLATE_TEST_CASE("a listing visits every room that stays while others come and go", "", Memory, Sqlite, Redis) {
+  TestType db(10'000);
+  const std::size_t limit = GENERATE(1U, 7U, 100U);
+  std::vector<Write> writes{room_write("queue", 1, "no room", Lane::none)};
+  std::set<std::string> unseen;
+  for (std::size_t index = 0; index < 120; ++index) {
+    const std::string key = "a &/" + std::to_string(index);
+    writes.push_back(room_write(key, 1, "body of " + key, room_lanes[index % 3]));
+    unseen.insert(key);
+  }
+  db.commit(writes);
+
+  std::optional<std::string> cursor = "";
+  for (int pages = 0; cursor; ++pages) {
+    REQUIRE(pages < 1'000);
+    REQUIRE(cursor->find_first_not_of("0123456789abcdef-") == std::string::npos);
+    const RoomPage page = db.list_rooms(*cursor, limit);
+    REQUIRE(page.rooms.size() <= limit);
+    for (const auto& [key, record] : page.rooms) {
+      REQUIRE(record.body == "body of " + key);
+      unseen.erase(key);
+    }
+    const std::string passing = "a &/" + std::to_string(pages) + "+";
+    if (pages < 30) db.commit(room_write(passing, 1, "body of " + passing));
+    if (pages < 30 && pages % 2 == 0) db.commit(deletion(passing, 2));
+    cursor = page.next;
+  }
+  CHECK(unseen.empty());
+}
+
+TEMPLATE_TEST_CASE("any text is harmless as a cursor", "", Memory, Sqlite, Redis) {
+  TestType db;
+  db.commit({room_write("a", 1, "room"), room_write("b", 1, "room"), room_write("c", 1, "room")});
+  for (const std::string& cursor : {"-"s, "-1"s, "f"s, "' OR 1 --"s, "\0\xFF"s, "0-61-62-63-zz"s,
+                                    "18446744073709551615"s, std::string(5'000, '9'), std::string(5'000, '-')}) {
+    CHECK(db.list_rooms(cursor, 2).rooms.size() <= 2);
+    CHECK(db.store->is_ready());
+  }
+}
+
 TEMPLATE_TEST_CASE("a store is ready and on its own roster until it is closed", "", Memory, Sqlite, Redis) {
   TestType db;
   const Roster& roster = db.store->roster();
@@ -108,7 +178,7 @@ TEMPLATE_TEST_CASE("a store is ready and on its own roster until it is closed", 
   CHECK(db.store->now() >= roster.up_since);
 
   std::optional<CommitResult> last;
-  db.store->commit({room_write("a", 1, "room")}, [&](CommitResult result) { last = result; });
+  db.store->commit({{room_write("a", 1, "room")}}, [&](CommitResult result) { last = result; });
   db.close();
   CHECK(last == CommitResult::committed);
 }
@@ -116,24 +186,25 @@ TEMPLATE_TEST_CASE("a store is ready and on its own roster until it is closed", 
 TEST_CASE("Redis tells a node of others' writes to the keys that it watches") {
   News news;
   Redis db;
-  auto other = open_redis_store(db.loop, db.address, max_rooms);
+  auto other = open_redis_store(db.loop, db.address, max_rooms, 2);
   other->set_listener(&news);
   other->watch("a");
   CHECK(db.await<std::optional<Record>>([&](auto done) { other->load("a", done); }) == Record{});
 
   db.commit(room_write("b", 1, "unwatched"));
   db.commit(room_write("a", 1, "watched"));
-  db.commit({"a", {.revision = 2}});
+  const Write removal = room_write("a", 2, "", Lane::none, 1'234);
+  db.commit(removal);
   db.run_until([&] { return news.writes.size() == 2; });
   CHECK(news.writes[0].key == "a");
   CHECK(news.writes[0].record == room_write("a", 1, "watched").record);
-  CHECK(news.writes[1].record == Record{.revision = 2});
+  CHECK(news.writes[1].record == removal.record);
 }
 
 TEST_CASE("a node that joins or leaves Redis changes the roster and is no outage") {
   Redis db;
   const Instant up_since = db.store->roster().up_since;
-  auto other = open_redis_store(db.loop, db.address, max_rooms);
+  auto other = open_redis_store(db.loop, db.address, max_rooms, 2);
   const NodeId newcomer = other->roster().self;
   CHECK(!db.store->roster().is_dead(newcomer));
   db.await<bool>([&](auto done) { other->close([done] { done(true); }); });
@@ -141,11 +212,19 @@ TEST_CASE("a node that joins or leaves Redis changes the roster and is no outage
   CHECK(db.store->roster().up_since == up_since);
 }
 
+TEST_CASE("the common format on Redis is the lowest among the nodes that are alive") {
+  Redis db;
+  auto newer = open_redis_store(db.loop, db.address, max_rooms, 3);
+  CHECK(newer->roster().common_format == 2);
+  db.close();
+  db.run_until([&] { return newer->roster().common_format == 3; });
+}
+
 TEST_CASE("a node that claims its turn on Redis writes before the one that keeps beating it") {
   Redis db;
-  auto far = open_redis_store(db.loop, db.address, max_rooms);
+  auto far = open_redis_store(db.loop, db.address, max_rooms, 2);
   const auto from_far = [&](std::uint64_t revision) {
-    const Commit commit{.first = room_write("a", revision, "far"), .claims_turn = true};
+    const Commit commit{.writes = {room_write("a", revision, "far")}, .claims_turn = true};
     return db.await<CommitResult>([&](auto done) { far->commit(commit, done); });
   };
   db.commit(room_write("a", 1, "near"));

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <string>
+
+namespace ttt {
+
+/// Copies one snapshot of the SQLite store at `source`, whether or not a server is using it, to `target`.
+/// That file is replaced whole or not at all. Throws a StoreError that names both files and the cause.
+void back_up_sqlite(const std::string& source, const std::string& target);
+
+}  // namespace ttt
