@@ -61,9 +61,13 @@ class Redis {
 /**
  * A running Redis that syncs every write, killed when the test ends. Start it before the servers
  * that use it. `options.config` adds to its command line, and wins: `["--appendonly", "no"]`.
+ * With `options.tls`, the files `{certificate, key}`, its port speaks only TLS.
  */
-export async function startRedis(t, { config = [] } = {}) {
-  const redis = new Redis(await freePort(), scratchFolder(t), config);
+export async function startRedis(t, { config = [], tls } = {}) {
+  const port = await freePort();
+  const tlsOnly = ["--port", "0", "--tls-port", String(port), "--tls-auth-clients", "no"];
+  const secure = tls ? [...tlsOnly, "--tls-cert-file", tls.certificate, "--tls-key-file", tls.key] : [];
+  const redis = new Redis(port, scratchFolder(t), [...secure, ...config]);
   await redis.start();
   defer(t, () => redis.kill());
   return redis;

@@ -1,16 +1,28 @@
-// The SQLite file: which ones are refused, backups, damage, and its size.
+// The SQLite file: which ones are refused, older formats, damage, and its size.
 import assert from "node:assert/strict";
-import { chmodSync, copyFileSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  copyFileSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { connect, enter, play, startGame } from "../support/client.js";
-import { assertBetween, assertError, stored } from "../support/expect.js";
-import { startLoad } from "../support/load.js";
+import { assertBetween, assertError, assertFields, stored } from "../support/expect.js";
 import { refusalToStart, sqlite } from "../support/process.js";
-import { http, pipeline, times } from "../support/requests.js";
-import { binary, scratchFolder, startServer } from "../support/server.js";
+import { runProgram } from "../support/program.js";
+import { http, pipeline, times, untilStatus } from "../support/requests.js";
+import { binary, root, scratchFolder, startServer } from "../support/server.js";
+import { until } from "../support/wait.js";
 
 const NOBODY = 65534;
+/** So that the rooms of a fixture have not expired. */
+const LONGEST_TTL = "1000000000";
 const fileIn = (folder) => join(folder, "tictactoe.db");
 // The -shm file holds no data, and a server that is running changes it whenever it reads.
 const contents = (folder) =>
@@ -83,22 +95,87 @@ describe("a file that is refused is named, and left as it was", { concurrency: t
   });
 });
 
-test("a backup taken under load restores all that was shown before it", async (t) => {
-  const server = await startServer(t, ["--no-rate-limits"]);
-  const game = await startGame(t, server);
-  const shown = await play(game, [4, 0, 8]);
-  const load = startLoad(t, [server], 4);
-  await load.advance(50);
-  const copy = fileIn(scratchFolder(t));
-  await sqlite(fileIn(server.folder), `.backup ${copy}`);
-  await play(game, [1]);
-  await load.finish();
+describe("a format 2 file that kill -9 left with its journal full", { concurrency: true }, () => {
+  /** Release 1.0 wrote the archive's database and log. Its shown.json is what that server's players last saw. */
+  async function unpack(t) {
+    const cwd = scratchFolder(t);
+    const archive = join(root, "tests/data/format-2-killed.tar.gz");
+    assert.equal((await runProgram(t, ["tar", "-xzf", archive], { cwd })).code, 0);
+    return cwd;
+  }
 
-  assert.equal(await sqlite(copy, "PRAGMA integrity_check"), "ok");
-  const restored = await startServer(t, ["--store", `sqlite:${copy}`]);
-  const o = await enter(t, restored, { type: "resume", room: game.room, token: game.o.token });
-  assert.deepEqual(stored(o.state), stored(shown));
-  assert.deepEqual((await o.request({ type: "move", cell: 2 })).moves, [4, 0, 8, 2]);
+  test("opens with every room as it was last shown", async (t) => {
+    const cwd = await unpack(t);
+    const { rooms, deleted } = JSON.parse(readFileSync(join(cwd, "shown.json")));
+    const server = await startServer(t, ["--no-rate-limits", "--room-ttl-seconds", LONGEST_TTL], { cwd });
+    assert.equal(await sqlite(fileIn(cwd), `SELECT count(*) FROM records WHERE key = '${deleted}'`), "0");
+    assert.equal(await sqlite(fileIn(cwd), "SELECT rooms FROM tally"), "75");
+    assert.equal(rooms.length, 75);
+    for (const { room, token, ...shown } of rooms) {
+      assertFields((await enter(t, server, { type: "resume", room, token })).state, shown);
+    }
+  });
+
+  for (const damage of [
+    "UPDATE journal SET page = zeroblob(4000) WHERE slot = 9",
+    "DELETE FROM journal WHERE slot = 9",
+  ]) {
+    test(`is refused and left as it was after ${damage}`, async (t) => {
+      const folder = await unpack(t);
+      await sqlite(fileIn(folder), damage);
+      const before = readFileSync(fileIn(folder));
+      assert.match(await refusalToStart(t, ["--store", `sqlite:${fileIn(folder)}`]), /journal is damaged/);
+      assert.deepEqual(readFileSync(fileIn(folder)), before);
+      assert.equal(await sqlite(fileIn(folder), "PRAGMA user_version"), "2");
+    });
+  }
+});
+
+test("sqlite3 shows every change as soon as a player has seen it", async (t) => {
+  const server = await startServer(t);
+  const game = await startGame(t, server);
+  const revision = async () =>
+    Number(await sqlite(fileIn(server.folder), `SELECT revision FROM records WHERE key = '${game.room}'`));
+  const before = await revision();
+  await play(game, [4, 0, 8]);
+  assertBetween(await revision(), before + 3, Infinity, "the stored revision");
+});
+
+describe("a file that is taken from under a running server", { concurrency: true }, () => {
+  for (const suffix of ["", "-wal", "-shm"]) {
+    test(`once tictactoe.db${suffix} is deleted, no move is shown`, async (t) => {
+      const server = await startServer(t);
+      const { x, o } = await startGame(t, server);
+      rmSync(fileIn(server.folder) + suffix);
+      assertError(await x.request({ type: "move", cell: 4 }), "unavailable");
+      assert.equal((await http(server, "/readyz")).status, 503);
+      await until("the cause is logged", () => /error.*deleted or replaced/.test(server.logs));
+      assert.deepEqual(o.state.moves, []);
+    });
+  }
+
+  test("if only the log is deleted, a restart finds all that was shown", async (t) => {
+    const server = await startServer(t);
+    const game = await startGame(t, server);
+    const shown = await play(game, [4, 0]);
+    rmSync(`${fileIn(server.folder)}-wal`);
+    await untilStatus(server, "/readyz", 503);
+    await server.restart("SIGKILL");
+    assert.deepEqual(stored((await http(server, `/api/rooms/${game.room}`)).json), stored(shown));
+  });
+
+  test("a backup that is renamed over it is noticed with nobody playing, and a restart serves it whole", async (t) => {
+    const server = await startServer(t);
+    const game = await startGame(t, server);
+    const shown = await play(game, [4]);
+    const copy = join(server.folder, "copy.db");
+    await sqlite(fileIn(server.folder), `VACUUM INTO '${copy}'`);
+    await play(game, [0, 8]);
+    renameSync(copy, fileIn(server.folder));
+    await untilStatus(server, "/readyz", 503);
+    await server.restart("SIGKILL");
+    assert.deepEqual(stored((await http(server, `/api/rooms/${game.room}`)).json), stored(shown));
+  });
 });
 
 test("a damaged record costs that room alone", async (t) => {

@@ -8,6 +8,7 @@ import { assertBetween, assertError, assertFields, stored } from "../support/exp
 import { setSoftLimit, withSanitizerOption } from "../support/process.js";
 import { http, untilStatus } from "../support/requests.js";
 import { startServer } from "../support/server.js";
+import { flagFalls } from "../support/timing.js";
 import { until } from "../support/wait.js";
 
 const SYNCS = "fsync,fdatasync";
@@ -58,6 +59,17 @@ describe("the disk", { concurrency: true }, () => {
     await o.stateWhere((state) => state.moves.length === 3);
     await server.restart("SIGKILL");
     assert.deepEqual(stored((await http(server, `/api/rooms/${room}`)).json), stored(shown));
+  });
+
+  test("a server that is stopped for longer than a player's clock charges nobody", async (t) => {
+    const [server, other] = await Promise.all([startServer(t), startServer(t, ["--store", "memory"])]);
+    const game = await startGame(t, server, { clock: { initial_ms: 2000 } });
+    await play(game, [4, 0]);
+    server.process.kill("SIGSTOP");
+    const reply = game.x.request({ type: "move", cell: 8 });
+    await flagFalls(t, other, 2500);
+    server.process.kill("SIGCONT");
+    assertFields(await reply, { status: "playing", moves: [4, 0, 8] });
   });
 
   const faults = { "an I/O error": "error=EIO", "a sync that hangs": "delay_enter=4s" };

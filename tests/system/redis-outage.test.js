@@ -4,6 +4,7 @@ import { describe, test } from "node:test";
 import { connect, enter, play, startGame } from "../support/client.js";
 import { startCluster } from "../support/cluster.js";
 import { assertBetween, assertError, assertFields } from "../support/expect.js";
+import { startRedisRelay } from "../support/redis-relay.js";
 import { http, pipeline, times, untilStatus } from "../support/requests.js";
 import { startServer } from "../support/server.js";
 import { flagFalls, untilSynced } from "../support/timing.js";
@@ -109,23 +110,22 @@ describe("when Redis fails", { concurrency: true }, () => {
     assert.deepEqual((await untilMoved(x, 4)).moves, [4]);
   });
 
-  test("a Redis that is out of memory takes no new room until it has space, and games go on", async (t) => {
+  test("news of another node's move waits until Redis has answered a later command, and so has synced", async (t) => {
     const { redis, nodes } = await startCluster(t, 1);
+    const relay = await startRedisRelay(t, redis);
+    const far = await startServer(t, ["--store", relay.url]);
     const game = await startGame(t, nodes[0]);
-    const host = await connect(t, nodes[0]);
-    assert.equal(await redis.cli("config", "set", "maxmemory", "1"), "OK");
-    for (const type of ["create", "match"]) assertError(await host.request({ type }), "server_full");
-    assert.equal((await play(game, [0, 3, 1, 4, 2])).status, "finished");
-    await redis.cli("config", "set", "maxmemory", "0");
-    assert.equal((await host.request({ type: "create" })).type, "joined");
-  });
-
-  test("rooms still expire from a Redis that is out of memory, which is how it gets space again", async (t) => {
-    const { redis, nodes } = await startCluster(t, 1, ["--room-ttl-seconds", "2"]);
-    const host = await enter(t, nodes[0], { type: "create" });
-    await host.request({ type: "leave" });
-    await redis.cli("config", "set", "maxmemory", "1");
-    await until("the room's key is gone", async () => !(await redis.cli("keys", "*")).includes(host.room));
+    const spectator = await enter(t, far, { type: "watch", room: game.room });
+    const [commands, news] = relay.links;
+    commands.toRedis.pause();
+    news.heard = "";
+    await play(game, [4]);
+    const revision = /^\d+ /.exec(await redis.cli("get", `ttt:1:r:${game.room}`))[0];
+    await until("the news is passed on", () => news.heard.includes(`\n${revision}`));
+    for (let turn = 0; turn < 3; turn++) await spectator.request({ type: "ping" });
+    assert.deepEqual(spectator.state.moves, []);
+    commands.toRedis.resume();
+    await spectator.stateWhere((state) => state.moves.length === 1);
   });
 });
 

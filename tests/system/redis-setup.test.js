@@ -1,16 +1,27 @@
 // The Redis URL, and what a node says about the Redis that it finds.
 import assert from "node:assert/strict";
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { createConnection } from "node:net";
+import { join } from "node:path";
 import { describe, test } from "node:test";
 import { play, startGame } from "../support/client.js";
 import { freePort } from "../support/ports.js";
-import { refusalToStart } from "../support/process.js";
+import { refusalToStart, withSanitizerOption } from "../support/process.js";
 import { startRedis } from "../support/redis.js";
 import { http, untilStatus } from "../support/requests.js";
-import { startServer } from "../support/server.js";
+import { defer, root, startServer } from "../support/server.js";
 
 const PASSWORD = "s3cret/p@ss:word";
 const SETTINGS = /appendonly|appendfsync|maxmemory-policy/g;
 const urlOf = ({ port }, user, password) => `redis://${user}:${encodeURIComponent(password)}@127.0.0.1:${port}`;
+
+/** The user that docs/scaling.md recommends, as words for Redis's command line. */
+const documentedUser = /^ACL SETUSER (.+)$/m
+  .exec(readFileSync(join(root, "docs/scaling.md"), "utf8"))[1]
+  .replace("PASSWORD", PASSWORD)
+  .split(" ");
+const onlyUser = (rules) => ["--user", "default", "off", "--user", ...rules];
 
 async function assertPlays(t, server) {
   const game = await startGame(t, server);
@@ -29,10 +40,7 @@ async function logsWith(t, config) {
 describe("connecting to Redis", { concurrency: 4 }, () => {
   const logins = {
     "a password": ["", ["--requirepass", PASSWORD]],
-    "a user who may touch only our keys": [
-      "game",
-      ["--user", "default", "off", "--user", "game", "on", `>${PASSWORD}`, "~ttt:1:*", "&ttt:1:*", "+@all", "-@admin"],
-    ],
+    "the documented ACL": [documentedUser[0], onlyUser(documentedUser)],
   };
   for (const [login, [user, config]] of Object.entries(logins)) {
     test(`it logs in with ${login}, again after a restart, and never shows the password`, async (t) => {
@@ -65,6 +73,42 @@ describe("connecting to Redis", { concurrency: 4 }, () => {
       assert.match(line, cause);
       assert.doesNotMatch(line, /s3cret/);
     }
+  });
+
+  test("a user who lacks channels, keys or commands is told which", async (t) => {
+    for (const [right, cause] of [
+      ["&ttt:1:*", /no right to our channels: add &ttt:1:\* to its ACL/],
+      ["~ttt:1:*", /lacks a right.*key/],
+      ["+@all", /lacks a right.*script/],
+    ]) {
+      const redis = await startRedis(t, { config: onlyUser(documentedUser.filter((rule) => rule !== right)) });
+      assert.match(await refusalToStart(t, ["--store", urlOf(redis, documentedUser[0], PASSWORD)]), cause);
+    }
+  });
+
+  for (const [how, config, url] of [
+    ["with", ["--requirepass", PASSWORD], (redis) => urlOf(redis, "", PASSWORD)],
+    ["without", [], (redis) => redis.url],
+  ]) {
+    test(`a Redis at maxclients is named as that, ${how} a password`, async (t) => {
+      const redis = await startRedis(t, { config: ["--maxclients", "1", ...config] });
+      // It has room for the node's first connection and not its second, and then for neither.
+      assert.match(await refusalToStart(t, ["--store", url(redis)]), /maxclients/);
+      const occupant = createConnection({ host: "127.0.0.1", port: redis.port });
+      defer(t, () => occupant.destroy());
+      occupant.write("PING\r\n");
+      await once(occupant, "data");
+      assert.match(await refusalToStart(t, ["--store", url(redis)]), /maxclients/);
+    });
+  }
+
+  test("a name look-up that takes longer than Redis may is waited for", async (t) => {
+    const redis = await startRedis(t);
+    const slowHostsFile = "strace -D -f -o trace -P /etc/hosts -e inject=openat:delay_enter=3s".split(" ");
+    const options = { wrapper: slowHostsFile, env: withSanitizerOption("detect_leaks=0") };
+    const server = await startServer(t, ["--store", `redis://localhost:${redis.port}`], options);
+    await assertPlays(t, server);
+    assert.match(readFileSync(join(server.folder, "trace"), "utf8"), /DELAYED/);
   });
 
   test("keys have a prefix and stay in the URL's database, apart from nodes on another", async (t) => {

@@ -6,15 +6,9 @@
 #include <new>
 #include <vector>
 
-#include <boost/asio/connect.hpp>
-#include <boost/asio/write.hpp>
-
 #include "store/store.hpp"
 
 namespace ttt::redis {
-
-using boost::asio::ip::tcp;
-using boost::system::error_code;
 
 bool Reply::is_error() const { return arrived() && reply_->type == REDIS_REPLY_ERROR; }
 
@@ -43,26 +37,19 @@ std::vector<std::string> Reply::texts() const {
 
 void Connection::FreeReader::operator()(redisReader* reader) const { redisReaderFree(reader); }
 
-Connection::Connection(AsioLoop& loop, Events events)
+Connection::Connection(EventLoop& loop, std::unique_ptr<Transport> transport, Events events)
     : loop_(loop),
       events_(std::move(events)),
-      resolver_(loop.context()),
-      socket_(loop.context()),
+      transport_(std::move(transport)),
       reader_(redisReaderCreate()),
       watchdog_(loop.make_timer([this] { shared_from_this()->check_deadline(); })) {}
 
-void Connection::open(const std::string& host, std::uint16_t port) {
-  auto on_connect = [self = shared_from_this()](error_code error, const tcp::endpoint&) {
-    if (!error) self->socket_.set_option(tcp::no_delay(true), error);
-    if (error || self->closed_) return self->fail(error.message());
+void Connection::open(const Endpoints& endpoints) {
+  transport_->connect(endpoints, [self = shared_from_this()](const Transport::Failure& failure, std::size_t) {
+    if (failure) return self->fail(*failure);
     self->read();
     self->write();
-  };
-  resolver_.async_resolve(host, std::to_string(port),
-                          [self = shared_from_this(), on_connect](error_code error, const auto& endpoints) {
-                            if (error || self->closed_) return self->fail(error.message());
-                            boost::asio::async_connect(self->socket_, endpoints, on_connect);
-                          });
+  });
 }
 
 void Connection::send(const std::vector<std::string>& words, Callback done) {
@@ -91,31 +78,33 @@ void Connection::write() {
   if (!writing_) return;
   sending_.swap(unsent_);
   unsent_.clear();
-  boost::asio::async_write(socket_, boost::asio::buffer(sending_), [self = shared_from_this()](error_code error, auto) {
-    if (error) return self->fail(error.message());
-    self->write();
+  transport_->write(sending_, [self = shared_from_this()](const Transport::Failure& failure, std::size_t) {
+    // The read fails too, but first it delivers whatever reason Redis gave for closing.
+    if (!failure) self->write();
   });
 }
 
 void Connection::read() {
-  socket_.async_read_some(boost::asio::buffer(input_), [self = shared_from_this()](error_code error, std::size_t size) {
-    if (error) return self->fail(error == boost::asio::error::eof ? "connection closed" : error.message());
+  if (closed_) return;
+  transport_->read_some(input_, [self = shared_from_this()](const Transport::Failure& failure, std::size_t size) {
+    if (failure) return self->fail(*failure);
     self->dispatch(size);
-    if (!self->closed_) self->read();
+    self->read();
   });
 }
 
 void Connection::dispatch(std::size_t size) {
   heard_at_ = loop_.now();
   redisReaderFeed(reader_.get(), input_.data(), size);
+  std::vector<Message> messages;
   while (!closed_) {
     void* parsed = nullptr;
     if (redisReaderGetReply(reader_.get(), &parsed) != REDIS_OK) return fail("its answer is not Redis's protocol");
-    if (parsed == nullptr) return;
+    if (parsed == nullptr) break;
     const std::unique_ptr<void, decltype(&freeReplyObject)> owner(parsed, &freeReplyObject);
     const Reply reply(static_cast<const redisReply*>(parsed));
-    if (events_.on_message && reply[0].text() == "message") {
-      events_.on_message(reply[1].text(), reply[2].text());
+    if (events_.on_messages && reply[0].text() == "message") {
+      messages.push_back({std::string(reply[1].text()), std::string(reply[2].text())});
     } else if (pending_.empty()) {
       fail("unexpected answer: " + std::string(reply.text()));
     } else {
@@ -124,6 +113,7 @@ void Connection::dispatch(std::size_t size) {
       done(reply);
     }
   }
+  if (!closed_ && !messages.empty()) events_.on_messages(std::move(messages));
 }
 
 void Connection::check_deadline() {
@@ -142,9 +132,7 @@ void Connection::fail(const std::string& cause) {
 
 void Connection::close() {
   if (std::exchange(closed_, true)) return;
-  error_code ignored;
-  resolver_.cancel();
-  socket_.close(ignored);
+  transport_->close();
   watchdog_->cancel();
   loop_.post([pending = std::exchange(pending_, {})] {
     for (const Pending& command : pending) command.done(Reply());

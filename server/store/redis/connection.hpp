@@ -9,9 +9,8 @@
 #include <string_view>
 #include <vector>
 
-#include <boost/asio/ip/tcp.hpp>
-
-#include "base/asio_loop.hpp"
+#include "base/event_loop.hpp"
+#include "store/redis/transport.hpp"
 
 struct redisReader;
 struct redisReply;
@@ -38,8 +37,13 @@ class Reply {
   const redisReply* reply_;
 };
 
-/// One pipelined connection. hiredis formats and parses; Asio resolves, connects and carries the
-/// bytes, because hiredis's own connect would block the event loop on DNS.
+/// Something that was published on a channel.
+struct Message {
+  std::string channel;
+  std::string payload;
+};
+
+/// One pipelined connection. hiredis only formats and parses, because its own connect would block the event loop.
 class Connection : public std::enable_shared_from_this<Connection> {
  public:
   using Callback = std::function<void(Reply)>;
@@ -47,14 +51,14 @@ class Connection : public std::enable_shared_from_this<Connection> {
   struct Events {
     /// Called once, before the callbacks that are still waiting. A reply that is overdue counts.
     std::function<void(const std::string& cause)> on_failure;
-    /// A published message.
-    std::function<void(std::string_view channel, std::string_view payload)> on_message{};
+    /// The messages that one read brought.
+    std::function<void(std::vector<Message>)> on_messages{};
   };
 
-  Connection(AsioLoop& loop, Events events);
+  Connection(EventLoop& loop, std::unique_ptr<Transport> transport, Events events);
 
   /// Commands may be sent at once; they wait for the connection.
-  void open(const std::string& host, std::uint16_t port);
+  void open(const Endpoints& endpoints);
   /// The connection must not have failed or been closed.
   void send(const std::vector<std::string>& words, Callback done);
   /// Answers the callbacks that are waiting, and reports nothing more.
@@ -75,10 +79,9 @@ class Connection : public std::enable_shared_from_this<Connection> {
   void check_deadline();
   void fail(const std::string& cause);
 
-  AsioLoop& loop_;
+  EventLoop& loop_;
   Events events_;
-  boost::asio::ip::tcp::resolver resolver_;
-  boost::asio::ip::tcp::socket socket_;
+  std::unique_ptr<Transport> transport_;
   std::unique_ptr<redisReader, FreeReader> reader_;
   std::unique_ptr<Timer> watchdog_;
   SteadyTime heard_at_;
@@ -87,7 +90,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   std::string unsent_;
   std::string sending_;
   std::array<char, 65'536> input_{};
-  /// Set until connected, too.
+  /// Whether a write is under way or about to be. It starts out set, so that nothing is written before connecting.
   bool writing_ = true;
   bool watching_ = false;
   bool closed_ = false;

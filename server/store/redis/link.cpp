@@ -3,6 +3,7 @@
 #include <spdlog/spdlog.h>
 
 #include "base/names.hpp"
+#include "store/redis/diagnosis.hpp"
 #include "store/redis/scripts.hpp"
 
 namespace ttt::redis {
@@ -23,26 +24,26 @@ Link::Link(AsioLoop& loop, RedisAddress address, std::uint8_t newest_format, Eve
       newest_format_(newest_format),
       events_(std::move(events)),
       channel_prefix_(std::string(key_prefix) + std::to_string(address_.database) + ":"),
+      make_transport_(address_.tls ? tls_transports(loop.context(), address_.host) : plain_transports(loop.context())),
+      resolver_(std::make_shared<boost::asio::ip::tcp::resolver>(loop.context())),
       heartbeat_timer_(loop.make_timer([this] { heartbeat(); })),
-      reconnect_timer_(loop.make_timer([this] { connect(); })) {}
+      reconnect_timer_(loop.make_timer([this] { look_up_host(); })) {}
 
 Link::~Link() { disconnect(); }  // NOLINT(bugprone-exception-escape): only for want of memory
 
 void Link::open() {
-  connect();
+  look_up_host();
   loop_.context().restart();
-  while (!up_ && !last_failure_) loop_.context().run_one();
-  if (!last_failure_) return;
-  reconnect_timer_->cancel();
+  while (state_ == State::opening) loop_.context().run_one();
+  if (is_up()) return;
   loop_.context().poll();  // Lets the failed commands answer while this object still exists.
-  throw StoreError("cannot open the store " + address_.describe() + ": " + *last_failure_);
+  throw StoreError("cannot open the store " + address_.describe() + ": " + last_failure_);
 }
 
 void Link::close(std::function<void()> done) {
-  closing_ = true;
   heartbeat_timer_->cancel();
   reconnect_timer_->cancel();
-  if (!std::exchange(up_, false)) {
+  if (std::exchange(state_, State::closed) != State::up) {
     disconnect();
     return loop_.post(std::move(done));
   }
@@ -53,8 +54,20 @@ void Link::close(std::function<void()> done) {
                   });
 }
 
+/// A look-up has no deadline of ours: with a dead first name server it takes 5 s or more, and still succeeds.
+/// Both connections use its result, since a second such wait would outlast the lease.
+void Link::look_up_host() {
+  resolver_->async_resolve(address_.host, std::to_string(address_.port),
+                           [this, alive = std::weak_ptr(resolver_)](boost::system::error_code error, Endpoints found) {
+                             if (alive.expired() || state_ == State::closed) return;
+                             if (error) return fail("cannot look up " + address_.host + ": " + error.message());
+                             endpoints_ = std::move(found);
+                             connect();
+                           });
+}
+
 void Link::connect() {
-  commands_ = make_connection(false);
+  commands_ = make_connection();
   if (address_.database != 0) commands_->send({"SELECT", std::to_string(address_.database)}, checked());
   // Scripts do not survive a restart. Loading them here also covers NOSCRIPT, which drops the link.
   for (std::size_t index = 0; index < script_bodies.size(); ++index) {
@@ -67,18 +80,17 @@ void Link::connect() {
   }
 }
 
-std::shared_ptr<Connection> Link::make_connection(bool for_news) {
-  Connection::Events events{.on_failure = [this](const std::string& cause) { fail(cause); }};
-  if (for_news) {
-    events.on_message = [this](std::string_view channel, std::string_view payload) {
-      events_.on_message(channel.substr(std::min(channel.size(), channel_prefix_.size())), payload);
-    };
-  }
-  auto connection = std::make_shared<Connection>(loop_, std::move(events));
-  connection->open(address_.host, address_.port);
+std::shared_ptr<Connection> Link::make_connection() {
+  Connection::Events events{
+      .on_failure =
+          [this](const std::string& cause) {
+            fail(state_ == State::opening ? with_tls_hint(cause, address_.tls) : cause);
+          },
+      .on_messages = [this](std::vector<Message> messages) { pass_on_when_synced(std::move(messages)); }};
+  auto connection = std::make_shared<Connection>(loop_, make_transport_(), std::move(events));
+  connection->open(endpoints_);
   const auto on_authenticated = [this](Reply reply) {
-    // Some errors quote the command's arguments, so only their first word is repeated.
-    if (reply.is_error()) fail("authentication failed: " + std::string(reply.text().substr(0, reply.text().find(' '))));
+    if (reply.is_error()) fail(explain_login_error(reply.text()));
   };
   if (!address_.user.empty()) {
     connection->send({"AUTH", address_.user, address_.password}, on_authenticated);
@@ -89,23 +101,44 @@ std::shared_ptr<Connection> Link::make_connection(bool for_news) {
 }
 
 void Link::listen_for_news() {
-  if (!commands_ || closing_) return;
-  if (!ever_up_) warn_about_durability();
-  news_ = make_connection(true);
-  // Nothing is published here. Its subscribers are the nodes that are connected.
-  news_->send({"SUBSCRIBE", channel_prefix_}, checked([this](Reply reply) {
-                if (!reply.arrived()) return;
-                if (std::exchange(ever_up_, true)) spdlog::info("store recovered: {}", address_.describe());
-                last_failure_.reset();
-                up_ = true;
-                heartbeat_timer_->set(beat_interval);
-                events_.on_up();
-              }));
+  if (!commands_ || state_ == State::closed) return;
+  news_ = make_connection();
+  show_presence([this] {
+    if (state_ == State::opening) warn_about_durability(*commands_);
+    if (state_ == State::down) spdlog::info("store recovered: {}", address_.describe());
+    state_ = State::up;
+    heartbeat_timer_->set(beat_interval);
+    events_.on_up();
+  });
+}
+
+/// Subscribes to a channel on which nothing is published, so that its subscribers are the nodes that are connected.
+/// Doing so again is harmless, and shows both that the connection works and whether Redis takes subscriptions.
+void Link::show_presence(std::function<void()> done) {
+  subscribe("", [this, done = std::move(done)](Subscription answer) {
+    if (answer == Subscription::lost || state_ == State::closed) return;
+    const bool taken = answer == Subscription::made;
+    if (std::exchange(takes_subscriptions_, taken) && !taken) {
+      spdlog::warn("Redis is at maxmemory and refuses subscriptions: rooms are polled until it has space");
+    }
+    done();
+  });
+}
+
+/// Redis can send a message to a subscriber that has a backlog before it has synced the write behind it. It never
+/// answers a command that early, so news waits for the answer to one that was sent after the news came.
+void Link::pass_on_when_synced(std::vector<Message> messages) {
+  send({"PING"}, [this, messages = std::move(messages)](Reply reply) {
+    if (!reply.arrived()) return;
+    for (const auto& [channel, payload] : messages) {
+      events_.on_news(channel.substr(std::min(channel.size(), channel_prefix_.size())), unframe(payload));
+    }
+  });
 }
 
 void Link::heartbeat() {
   heartbeat_timer_->set(beat_interval);
-  news_->send({"PING"}, checked());
+  show_presence([] {});
   beat([] {});
 }
 
@@ -120,7 +153,8 @@ void Link::refresh(std::function<void()> done) {
 void Link::beat(std::function<void()> done) {
   const std::string node = std::to_string(roster_.self);
   run(Script::beat,
-      {node, channel_prefix_, flag(!up_), flag(std::exchange(clock_jumped_, false)), std::to_string(newest_format_)},
+      {node, channel_prefix_, flag(!is_up()), flag(std::exchange(clock_jumped_, false)),
+       std::to_string(newest_format_)},
       [this, done = std::move(done), sent = loop_.now()](Reply reply) {
         if (!reply.arrived()) return done();
         Roster roster{.self = static_cast<NodeId>(reply[2].integer()),
@@ -139,32 +173,9 @@ void Link::beat(std::function<void()> done) {
         } else if (!clock_.follow(redis_time, sent, loop_.now())) {
           clock_jumped_ = true;
         }
-        if (std::exchange(roster_, roster) != roster && up_) events_.on_roster();
+        if (std::exchange(roster_, roster) != roster && is_up()) events_.on_roster();
         done();
       });
-}
-
-void Link::warn_about_durability() {
-  struct Expectation {
-    std::string_view setting;
-    std::string_view wanted;
-    std::string_view risk;
-  };
-  static constexpr std::array expectations{
-      Expectation{"appendonly", "yes", "a restart of Redis can lose games"},
-      Expectation{"appendfsync", "always", "a power cut can lose the last moves"},
-      Expectation{"maxmemory-policy", "noeviction", "rooms can be evicted"},
-  };
-  for (const Expectation& expected : expectations) {
-    commands_->send({"CONFIG", "GET", std::string(expected.setting)}, [&expected](Reply reply) {
-      const std::string_view value = reply[1].text();
-      if (reply.is_error()) {
-        spdlog::info("cannot check that Redis has {} {}: CONFIG is not allowed", expected.setting, expected.wanted);
-      } else if (!value.empty() && value != expected.wanted) {
-        spdlog::warn("Redis has {} {}, not {}: {}", expected.setting, value, expected.wanted, expected.risk);
-      }
-    });
-  }
 }
 
 void Link::send(const std::vector<std::string>& words, Connection::Callback done) {
@@ -189,8 +200,12 @@ void Link::load_all(const std::vector<std::string>& keys,
   });
 }
 
-void Link::subscribe(const std::string& key, std::function<void()> done) {
-  news_->send({"SUBSCRIBE", channel_prefix_ + key}, checked([done = std::move(done)](Reply) { done(); }));
+void Link::subscribe(const std::string& key, std::function<void(Subscription)> done) {
+  news_->send({"SUBSCRIBE", channel_prefix_ + key}, [this, done = std::move(done)](Reply reply) {
+    if (reply.is_error() && reply.text().starts_with("OOM")) return done(Subscription::refused);
+    if (reply.is_error()) fail(explain_error(reply.text()));
+    done(reply.arrived() && !reply.is_error() ? Subscription::made : Subscription::lost);
+  });
 }
 
 void Link::unsubscribe(const std::string& key) { news_->send({"UNSUBSCRIBE", channel_prefix_ + key}, checked()); }
@@ -198,20 +213,24 @@ void Link::unsubscribe(const std::string& key) { news_->send({"UNSUBSCRIBE", cha
 Connection::Callback Link::checked(Connection::Callback done) {
   return [this, done = std::move(done)](Reply reply) {
     if (!reply.is_error()) return done(reply);
-    fail(std::string(reply.text()));
+    fail(explain_error(reply.text()));
     done(Reply());
   };
 }
 
 void Link::fail(const std::string& cause) {
-  if (ever_up_ && !closing_ && !last_failure_) spdlog::error("store unavailable: {}: {}", address_.describe(), cause);
-  last_failure_ = cause;
   disconnect();
-  if (!closing_) reconnect_timer_->set(reconnect_interval);
+  if (state_ == State::opening || state_ == State::closed) {
+    state_ = State::closed;
+    last_failure_ = cause;
+    return;
+  }
+  if (is_up()) spdlog::error("store unavailable: {}: {}", address_.describe(), cause);
+  state_ = State::down;
+  reconnect_timer_->set(reconnect_interval);
 }
 
 void Link::disconnect() {
-  up_ = false;
   heartbeat_timer_->cancel();
   for (const auto& connection : {std::exchange(commands_, nullptr), std::exchange(news_, nullptr)}) {
     if (connection) connection->close();

@@ -1,12 +1,12 @@
 #include "store/redis/redis_store.hpp"
 
-#include <unordered_map>
 #include <utility>
 
 #include "base/names.hpp"
 #include "store/redis/framing.hpp"
 #include "store/redis/link.hpp"
 #include "store/redis/listing.hpp"
+#include "store/redis/watchlist.hpp"
 
 namespace ttt {
 namespace {
@@ -28,21 +28,18 @@ class RedisStore final : public Store {
                    [this] {
                      if (listener() != nullptr) listener()->on_roster();
                    },
-               .on_message =
-                   [this](std::string_view key, std::string_view payload) {
-                     if (listener() != nullptr) listener()->on_record(std::string(key), unframe(payload));
-                   }}) {
+               .on_news = [this](const std::string& key, Record record) { announce(key, std::move(record)); }}),
+        watchlist_(loop, link_,
+                   {.on_record = [this](const std::string& key, Record record) { announce(key, std::move(record)); },
+                    .on_missed_news = [this] { announce_recovery(); }}) {
     link_.open();
   }
 
   void load(const std::string& key, LoadCallback done) override {
-    if (!is_ready()) return loop_.post([done = std::move(done)] { done(std::nullopt); });
-    // News comes on another connection, so a load must not overtake its subscription.
-    if (const auto found = watched_.find(key); found != watched_.end() && found->second.unconfirmed > 0) {
-      return found->second.loads.push_back(std::move(done));
-    }
-    link_.send({"GET", redis::record_name(key)}, [done = std::move(done)](Reply reply) {
-      done(reply.arrived() ? std::optional(unframe(reply.text())) : std::nullopt);
+    watchlist_.when_watching(key, [this, key, done = std::move(done)] {
+      if (!is_ready()) return loop_.post([done] { done(std::nullopt); });
+      link_.send({"GET", redis::record_name(key)},
+                 [done](Reply reply) { done(reply.arrived() ? std::optional(unframe(reply.text())) : std::nullopt); });
     });
   }
 
@@ -79,19 +76,8 @@ class RedisStore final : public Store {
     redis::list_rooms(link_, cursor, limit, std::move(done));
   }
 
-  void watch(const std::string& key) override {
-    watched_[key].wanted = true;
-    if (is_ready()) subscribe(key);
-  }
-
-  void unwatch(const std::string& key) override {
-    const auto found = watched_.find(key);
-    if (found == watched_.end()) return;
-    found->second.wanted = false;
-    if (found->second.unconfirmed == 0) watched_.erase(found);
-    if (is_ready()) link_.unsubscribe(key);
-  }
-
+  void watch(const std::string& key) override { watchlist_.add(key); }
+  void unwatch(const std::string& key) override { watchlist_.remove(key); }
   void close(std::function<void()> done) override { link_.close(std::move(done)); }
 
   [[nodiscard]] bool is_shared() const override { return true; }
@@ -102,13 +88,6 @@ class RedisStore final : public Store {
   [[nodiscard]] std::size_t room_limit() const override { return max_rooms_; }
 
  private:
-  struct Watch {
-    bool wanted = false;
-    /// Subscriptions that Redis has not yet confirmed, and the loads that wait for them.
-    int unconfirmed = 0;
-    std::vector<LoadCallback> loads;
-  };
-
   /// In the order that the commit script takes them.
   [[nodiscard]] std::vector<std::string> arguments_for(const Commit& commit) const {
     std::vector<std::string> arguments{link_.channel_prefix(),
@@ -125,17 +104,6 @@ class RedisStore final : public Store {
     return arguments;
   }
 
-  void subscribe(const std::string& key) {
-    ++watched_[key].unconfirmed;
-    link_.subscribe(key, [this, key] {
-      Watch& watch = watched_[key];
-      if (--watch.unconfirmed > 0) return;
-      auto loads = std::exchange(watch.loads, {});
-      if (!watch.wanted) watched_.erase(key);
-      for (LoadCallback& done : loads) load(key, std::move(done));
-    });
-  }
-
   /// Gives the other node a moment before this one tries again.
   void yield_turn(CommitCallback done) {
     if (yielding_.empty()) yield_timer_->set(yield_pause);
@@ -143,20 +111,26 @@ class RedisStore final : public Store {
   }
 
   void on_up() {
-    for (const auto& [key, watch] : watched_) {
-      if (watch.wanted) subscribe(key);
-    }
+    watchlist_.subscribe_to_all();
+    announce_recovery();
+  }
+
+  void announce(const std::string& key, Record record) {
+    if (listener() != nullptr) listener()->on_record(key, std::move(record));
+  }
+
+  void announce_recovery() {
     if (listener() != nullptr) listener()->on_recovery();
   }
 
   AsioLoop& loop_;
   std::size_t max_rooms_;
-  std::unordered_map<std::string, Watch> watched_;
   std::vector<CommitCallback> yielding_;
   std::unique_ptr<Timer> yield_timer_ = loop_.make_timer([this] {
     for (const auto& done : std::exchange(yielding_, {})) done(CommitResult::conflict);
   });
   redis::Link link_;
+  redis::Watchlist watchlist_;
 };
 
 }  // namespace

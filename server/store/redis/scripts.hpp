@@ -44,7 +44,8 @@ inline constexpr std::string_view prelude = R"lua(
 inline constexpr std::string_view beat = R"lua(
   local node, nodes = ARGV[2], prefix .. 'nodes'
   local up_since, newest = tonumber(cluster[2]) or 0, tonumber(cluster[3]) or 0
-  -- Redis checks only a script's first write against maxmemory, and this one is always allowed.
+  -- Redis checks only a script's first write against maxmemory, and always allows a removal. This one removes
+  -- nothing, and lets the writes below through when Redis is full.
   redis.call('ZREM', nodes, '')
   -- If no node is connected then nobody was being served, however short the gap.
   if ARGV[4] == '1' and redis.call('PUBSUB', 'NUMSUB', ARGV[3])[2] == 0 then outage = true end

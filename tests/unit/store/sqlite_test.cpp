@@ -1,3 +1,6 @@
+#include <spdlog/sinks/ostream_sink.h>
+#include <spdlog/spdlog.h>
+
 #include <fstream>
 #include <random>
 #include <sstream>
@@ -172,6 +175,26 @@ TEST_CASE("a damaged page costs only the rooms on it") {
   CHECK(db.store->is_ready());
   CHECK(db.load("100").body.starts_with("room 100"));
   CHECK(db.commit(room_write("100", 2, "moved")) == CommitResult::committed);
+}
+
+TEST_CASE("a log that a reader keeps from being emptied draws one warning") {
+  const ScratchFolder folder;
+  Tables tables(folder / "rooms.db", 10);
+  Database reader(folder / "rooms.db");
+  reader.execute("BEGIN; SELECT count(*) FROM records");
+  std::ostringstream log;
+  const auto usual_logger = spdlog::default_logger();
+  spdlog::set_default_logger(
+      std::make_shared<spdlog::logger>("", std::make_shared<spdlog::sinks::ostream_sink_st>(log)));
+  for (std::uint64_t revision = 1; revision <= 4; ++revision) {
+    const std::string six_mebibytes(6 << 20, static_cast<char>(revision));
+    CHECK(tables.apply({{room_write("a", revision, six_mebibytes)}}) == CommitResult::committed);
+    tables.sync();
+    tables.inspect();
+  }
+  spdlog::set_default_logger(usual_logger);
+  CHECK(std::ranges::count(log.str(), '\n') == 1);
+  CHECK(log.str().find("rooms.db-wal has grown to 18 MiB") != std::string::npos);
 }
 
 TEST_CASE("an older file is migrated once and an older release then refuses it") {

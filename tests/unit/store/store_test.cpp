@@ -220,6 +220,28 @@ TEST_CASE("the common format on Redis is the lowest among the nodes that are ali
   db.run_until([&] { return newer->roster().common_format == 3; });
 }
 
+TEST_CASE("a node on Redis that does not say what it reads counts as reading format 1") {
+  Redis db;
+  REQUIRE(db.cli("zadd ttt:1:nodes inf 7") == "1");
+  db.run_until([&] { return db.store->roster().common_format == 1; });
+  REQUIRE(db.cli("zrem ttt:1:nodes 7") == "1");
+  db.run_until([&] { return db.store->roster().common_format == 2; });
+}
+
+TEST_CASE("a history whose room a 1.0 node deleted is never shown, and is swept away") {
+  Redis db;
+  for (const char* key : {"gone", "reused", "alive"}) db.commit({room_write(key, 1, "room")}, {{key, "game"}});
+  REQUIRE(db.cli("del ttt:1:r:gone ttt:1:r:reused") == "2");
+  db.commit(room_write("reused", 1, "another room"));
+  CHECK(db.history("gone").empty());
+  CHECK(db.history("reused").empty());
+
+  db.run_until([&] { return db.cli("exists ttt:1:h:gone") == "0"; });
+  CHECK(db.cli("scard ttt:1:histories") == "1");
+  CHECK(db.history("alive") == Keys{"game"});
+  CHECK(db.cli("ttl ttt:1:h:alive") == "-1");
+}
+
 TEST_CASE("a node that claims its turn on Redis writes before the one that keeps beating it") {
   Redis db;
   auto far = open_redis_store(db.loop, db.address, max_rooms, 2);
