@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "engine/lookahead.hpp"
+#include "engine/ultimate/search.hpp"
 
 namespace ttt {
 namespace {
@@ -57,12 +58,14 @@ CellSet candidate_moves(const Game& game, Level level) {
   return candidates;
 }
 
-Cell choose_move(const Game& game, Level level, std::uint32_t seed, const std::atomic<bool>* /*cancelled*/) {
+Cell choose_move(const Game& game, Level level, std::uint32_t seed, const std::atomic<bool>* cancelled) {
   const auto offered = levels_of(game.variant());
   if (std::ranges::find(offered, level) == offered.end()) level = offered.back();
   const std::uint32_t lot = lot_for(game, seed);
 
-  if (needs_search(game.variant(), level)) level = Level::medium;
+  if (game.variant() == Variant::ultimate && level != Level::easy) {
+    return ultimate::best_move(game, ultimate::budget_of(level), lot, cancelled);
+  }
   if (level == Level::hard) level = (lot >> 16U) % 5 == 0 ? Level::medium : Level::perfect;
   const CellSet candidates = candidate_moves(game, level);
   return candidates.nth(lot % candidates.size());

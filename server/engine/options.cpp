@@ -3,6 +3,7 @@
 #include "engine/fast_random.hpp"
 #include "engine/lookahead.hpp"
 #include "engine/solver.hpp"
+#include "engine/ultimate/search.hpp"
 
 namespace ttt {
 namespace {
@@ -25,6 +26,7 @@ int mean_score(const Game& start, int games, FastRandom& random) {
 }  // namespace
 
 std::vector<Option> options_in(const Game& game, const std::atomic<bool>* cancelled) {
+  if (game.variant() == Variant::ultimate) return ultimate::scored_options(game, cancelled);
   if (!is_solved(game.variant())) return options_by_random_games(game, cancelled);
   std::vector<Option> options;
   for (const Cell cell : game.legal()) options.push_back({cell, value_of(game, cell)});
