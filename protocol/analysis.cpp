@@ -3,16 +3,14 @@
 #include <fmt/ranges.h>
 
 #include <charconv>
-#include <nlohmann/json.hpp>
 #include <optional>
 
 #include "engine/solver.hpp"
+#include "protocol/json_values.hpp"
 #include "protocol/text.hpp"
 
 namespace ttt {
 namespace {
-
-using AnalysisJson = nlohmann::ordered_json;
 
 std::optional<std::size_t> typed_number(std::string_view typed, std::size_t most) {
   const std::string_view digits = trimmed(typed);
@@ -37,43 +35,23 @@ std::variant<Game, Error> after_typed_move(const Game& game, std::string_view ty
   return game.after(cell);
 }
 
-template <class Enum>
-AnalysisJson name_or_null(const std::optional<Enum>& value) {
-  return value ? AnalysisJson(name_of(*value)) : AnalysisJson();
-}
-
-template <class Items, class Describe = std::identity>
-AnalysisJson json_list(const Items& items, Describe describe = {}) {
-  AnalysisJson::array_t list;
-  list.reserve(items.size());
-  for (const auto& item : items) list.emplace_back(describe(item));
-  return list;
-}
-
-AnalysisJson describe_outcome(const Game& game) {
-  if (!game.outcome()) return nullptr;
-  return {{"winner", name_or_null(game.outcome()->winner)},
-          {"reason", name_of(game.outcome()->reason)},
-          {"lines", json_list(game.winning_lines(), [](CellSet line) { return json_list(line); })}};
-}
-
-AnalysisJson describe_option(const Option& option) {
-  AnalysisJson json;
+JsonValue describe_option(const Option& option) {
+  JsonValue json;
   json["cell"] = option.cell;
-  json["result"] = option.value ? AnalysisJson(name_of(option.value->result)) : AnalysisJson();
-  json["plies"] = option.value && option.value->plies > 0 ? AnalysisJson(option.value->plies) : AnalysisJson();
+  json["result"] = option.value ? JsonValue(name_of(option.value->result)) : JsonValue();
+  json["plies"] = option.value && option.value->plies > 0 ? JsonValue(option.value->plies) : JsonValue();
   if (option.score) json["score"] = static_cast<double>(*option.score) / full_score;
   return json;
 }
 
-AnalysisJson describe_position(const AnalysedPosition& position) {
+JsonValue describe_position(const AnalysedPosition& position) {
   const Game& game = position.game;
-  AnalysisJson json;
+  JsonValue json;
   json["board"] = json_list(CellSet::first(game.cell_count()), [&](Cell cell) { return name_or_null(game.at(cell)); });
   if (const auto boards = game.boards(); !boards.empty()) json["boards"] = json_list(boards, name_or_null<BoardResult>);
   json["queue"] = json_list(game.queue());
-  json["turn"] = game.outcome() ? AnalysisJson() : AnalysisJson(name_of(game.turn()));
-  json["vanished"] = game.vanished() ? AnalysisJson(*game.vanished()) : AnalysisJson();
+  json["turn"] = game.outcome() ? JsonValue() : JsonValue(name_of(game.turn()));
+  json["vanished"] = game.vanished() ? JsonValue(*game.vanished()) : JsonValue();
   json["outcome"] = describe_outcome(game);
   json["options"] = json_list(position.options, describe_option);
   return json;
@@ -111,7 +89,7 @@ std::variant<Analysis, Error> read_analysis_query(const AnalysisQuery& query) {
 }
 
 std::string encode_analysis(const Analysis& analysis) {
-  AnalysisJson json;
+  JsonValue json;
   json["variant"] = name_of(analysis.front().game.variant());
   json["positions"] = json_list(analysis, describe_position);
   return json.dump();

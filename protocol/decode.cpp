@@ -1,19 +1,36 @@
 #include "protocol/decode.hpp"
 
 #include <limits>
+#include <vector>
 
+#include "engine/bot.hpp"
 #include "protocol/fields.hpp"
 
 namespace ttt {
 namespace {
 
-enum class Type : std::uint8_t { create, join, resume, watch, match, move, resign, claim, new_game, sync, leave, ping };
+enum class Type : std::uint8_t {
+  create,
+  join,
+  resume,
+  watch,
+  match,
+  move,
+  resign,
+  claim,
+  new_game,
+  undo,
+  react,
+  sync,
+  leave,
+  ping
+};
 
 }  // namespace
 
 template <>
 inline constexpr auto names<Type> = name_list("create", "join", "resume", "watch", "match", "move", "resign", "claim",
-                                              "new_game", "sync", "leave", "ping");
+                                              "new_game", "undo", "react", "sync", "leave", "ping");
 
 namespace {
 
@@ -36,7 +53,7 @@ RequestId read_id(Fields& fields) {
 }
 
 std::string read_name(Fields& fields) {
-  std::string name(trimmed(fields.text("name").value_or("")));
+  std::string name = clean_name(fields.text("name").value_or(""));
   if (count_code_points(name) > max_name_length) fields.refuse("name", "may have 32 characters at most");
   if (has_control_character(name)) fields.refuse("name", "may not contain control characters");
   return name;
@@ -49,25 +66,42 @@ Variant read_variant(Fields& fields) { return fields.choice<Variant>("variant").
 std::optional<TimeControl> read_clock(Fields& fields) {
   auto clock = fields.object("clock");
   if (!clock) return std::nullopt;
-  clock->allow_only({"initial_ms", "increment_ms"});
-  const auto initial =
-      clock->whole<Millis>("initial_ms", TimeControl::min_initial.count(), TimeControl::max_initial.count());
-  return TimeControl{clock->required("initial_ms", initial),
-                     clock->whole<Millis>("increment_ms", 0, TimeControl::max_increment.count()).value_or(Millis{})};
+  clock->allow_only({"initial_ms", "increment_ms", "per_move"});
+  const bool per_move = clock->boolean("per_move").value_or(false);
+  const Millis least = per_move ? TimeControl::min_per_move : TimeControl::min_initial;
+  const auto initial = clock->whole<Millis>("initial_ms", least.count(), TimeControl::max_initial.count());
+  const TimeControl control{
+      clock->required("initial_ms", initial),
+      clock->whole<Millis>("increment_ms", 0, TimeControl::max_increment.count()).value_or(Millis{}), per_move};
+  if (per_move && control.increment > Millis::zero()) clock->refuse("increment_ms", "must be 0 with per_move");
+  return control;
+}
+
+void check_level(Fields& fields, const Create& create) {
+  const auto levels = levels_of(create.variant);
+  if (create.opponent != Opponent::bot || std::ranges::count(levels, create.level) > 0) return;
+  std::vector<std::string_view> offered;
+  for (const Level level : levels) offered.push_back(name_of(level));
+  fields.refuse("level", fmt::format("must be one of {} in {}", fmt::join(offered, ", "), name_of(create.variant)));
 }
 
 Create read_create(Fields& fields) {
-  fields.allow_only({"type", "id", "variant", "name", "mark", "opponent", "level", "seed", "clock"});
+  fields.allow_only({"type", "id", "variant", "name", "mark", "opponent", "level", "seed", "clock", "correspondence"});
   Create create{.variant = read_variant(fields),
                 .name = read_name(fields),
                 .mark = fields.choice<MarkChoice>("mark").value_or(MarkChoice::x),
                 .opponent = fields.choice<Opponent>("opponent").value_or(Opponent::a_friend),
                 .level = fields.choice<Level>("level").value_or(Level::medium),
                 .seed = fields.whole<std::uint32_t>("seed", 0, std::numeric_limits<std::uint32_t>::max()),
-                .clock = read_clock(fields)};
+                .clock = read_clock(fields),
+                .correspondence = fields.boolean("correspondence").value_or(false)};
   for (const char* for_bots : {"level", "seed"}) {
     const bool misplaced = create.opponent != Opponent::bot && fields.find(for_bots) != nullptr;
     if (misplaced) fields.refuse(for_bots, R"(goes only with "opponent":"bot")");
+  }
+  check_level(fields, create);
+  if (create.correspondence && (create.opponent != Opponent::a_friend || create.clock)) {
+    fields.refuse("correspondence", "goes only with a friend and no clock");
   }
   return create;
 }
@@ -90,10 +124,17 @@ Join read_join(Fields& fields) {
 
 Guards read_guards(Fields& fields) {
   return {fields.whole<std::uint64_t>("game", 0, max_safe_integer),
-          fields.whole<std::uint64_t>("ply", 0, max_safe_integer)};
+          fields.whole<std::uint64_t>("ply", 0, max_safe_integer),
+          fields.whole<std::uint64_t>("undos", 0, max_safe_integer)};
 }
 
-Request read_request(Type type, Fields& fields) {
+Play read_move(Fields& fields, Variant variant) {
+  fields.allow_only({"type", "id", "cell", "game", "ply", "undos"});
+  const auto last_cell = static_cast<std::int64_t>(rules_of(variant).cell_count) - 1;
+  return {Move{fields.required("cell", fields.whole<Cell>("cell", 0, last_cell))}, read_guards(fields)};
+}
+
+Request read_request(Type type, Fields& fields, Variant variant) {
   switch (type) {
     case Type::create: return read_create(fields);
     case Type::join: return read_join(fields);
@@ -104,14 +145,18 @@ Request read_request(Type type, Fields& fields) {
     case Type::match:
       fields.allow_only({"type", "id", "variant", "name"});
       return Match{read_variant(fields), read_name(fields)};
-    case Type::move:
-      fields.allow_only({"type", "id", "cell", "game", "ply"});
-      return Play{Move{fields.required("cell", fields.whole<Cell>("cell", 0, 8))}, read_guards(fields)};
+    case Type::move: return read_move(fields, variant);
     case Type::resign: fields.allow_only({"type", "id", "game"}); return Play{Resign{}, read_guards(fields)};
     case Type::claim: fields.allow_only({"type", "id", "game"}); return Play{Claim{}, read_guards(fields)};
     case Type::new_game:
       fields.allow_only({"type", "id", "accept", "game"});
       return Play{NewGame{fields.boolean("accept").value_or(true)}, read_guards(fields)};
+    case Type::undo:
+      fields.allow_only({"type", "id", "accept", "game", "ply", "undos"});
+      return Play{Undo{fields.boolean("accept")}, read_guards(fields)};
+    case Type::react:
+      fields.allow_only({"type", "id", "reaction"});
+      return Play{React{fields.required("reaction", fields.choice<Reaction>("reaction"))}};
     case Type::sync: fields.allow_only({"type", "id"}); return Sync{};
     case Type::leave: fields.allow_only({"type", "id"}); return Leave{};
     case Type::ping: fields.allow_only({"type", "id"}); break;
@@ -121,13 +166,13 @@ Request read_request(Type type, Fields& fields) {
 
 }  // namespace
 
-Decoded decode_request(std::string_view text) {
+Decoded decode_request(std::string_view text, Variant variant) {
   std::vector<Member> members;
   members.reserve(usual_member_count);
   std::optional<Error> fault = read_members(text, members);
   Fields fields(members, fault);
   RequestId id = read_id(fields);
-  Request request = read_request(fields.required("type", fields.choice<Type>("type")), fields);
+  Request request = read_request(fields.required("type", fields.choice<Type>("type")), fields, variant);
   if (fault) return {std::move(id), std::move(*fault)};
   return {std::move(id), std::move(request)};
 }

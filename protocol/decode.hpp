@@ -14,7 +14,8 @@ struct Decoded {
   std::variant<Request, Error> content;
 };
 
-/// Reads one message. It takes any bytes and does not throw.
-[[nodiscard]] Decoded decode_request(std::string_view text);
+/// Reads one message. It takes any bytes and does not throw. `variant` is that of the sender's room,
+/// and decides which cells there are.
+[[nodiscard]] Decoded decode_request(std::string_view text, Variant variant = default_variant);
 
 }  // namespace ttt

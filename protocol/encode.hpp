@@ -1,23 +1,29 @@
 #pragma once
 
+#include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
 #include "protocol/request.hpp"
+#include "room/change.hpp"
 #include "room/context.hpp"
 #include "room/error.hpp"
 
+// Every answer but the `state`, which is in state.hpp, and an analysis.
 namespace ttt {
-
-// A state is sent as two parts. The body is encoded once for the whole room; the head holds all
-// that differs between readers. Both replace the text in `json`, so that its memory is reused.
-void encode_state_head(std::string& json, const RequestId& id, const Room& room, Role role);
-void encode_state_body(std::string& json, std::string_view code, const Room& room, const Context& context);
 
 /// A spectator's token is empty.
 [[nodiscard]] std::string encode_joined(const RequestId& id, std::string_view code, std::string_view token);
 [[nodiscard]] std::string encode_left(const RequestId& id);
 [[nodiscard]] std::string encode_pong(const RequestId& id);
 [[nodiscard]] std::string encode_error(const RequestId& id, const Error& error);
+
+[[nodiscard]] std::string encode_past_games(std::string_view code, std::span<const PastGame> games,
+                                            const RoomPolicy& policy);
+/// `sought` are the variants in which someone is waiting for a quick match.
+[[nodiscard]] std::string encode_variants(std::span<const Variant> sought);
+/// `states` are JSON already, and `next` is the cursor of the page after this one.
+[[nodiscard]] std::string encode_room_list(std::span<const std::string> states, const std::optional<std::string>& next);
 
 }  // namespace ttt

@@ -5,12 +5,10 @@
 #include <algorithm>
 #include <concepts>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
 
-#include "base/byte_writer.hpp"
 #include "base/time.hpp"
 #include "game/game.hpp"
 #include "protocol/flat_json.hpp"
@@ -25,19 +23,18 @@ struct Quoted {
 struct Raw {
   std::string_view json;
 };
-struct BoardOf {
-  const Game& game;
+template <class Items>
+struct ListOf {
+  const Items& items;
 };
-struct OutcomeOf {
-  const Game& game;
-};
+template <class Items>
+ListOf(const Items&) -> ListOf<Items>;
 
-/// Appends JSON without building a tree, which would cost more than all the rest of a move.
-/// Literals are written as they are; every other type is written as its JSON value.
+/// Appends JSON to a string. Only the `state` is written this way, because building a tree for it would
+/// cost more than all the rest of a move. Literals go in as they are, and other types as their JSON values.
 class JsonWriter {
  public:
-  /// Replaces the text in `json`, which is whole once the writer is gone.
-  JsonWriter(std::string& json, std::size_t expected) : json_(json.erase(), expected) {}
+  explicit JsonWriter(std::string& json) : json_(json) {}
 
   template <class... Parts>
   void operator()(const Parts&... parts) {
@@ -47,24 +44,24 @@ class JsonWriter {
  private:
   template <std::size_t Size>
   void write(const char (&literal)[Size]) {  // NOLINT(modernize-avoid-c-arrays)
-    json_.put({literal, Size - 1});
+    json_.append(literal, Size - 1);
   }
 
-  void write(Raw raw) { json_.put(raw.json); }
+  void write(Raw raw) { json_ += raw.json; }
   void write(bool value) { value ? write("true") : write("false"); }
   void write(Millis duration) { write(duration.count()); }
-  void write(Cell cell) { write(unsigned{cell}); }
+  void write(const CellSet& cells) { write(ListOf{cells}); }
 
   void write(Quoted quoted) {
     const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
-    if (!std::ranges::all_of(quoted.text, is_plain)) return json_.put(json_string(quoted.text));
+    if (!std::ranges::all_of(quoted.text, is_plain)) return write(Raw{json_string(quoted.text)});
     (*this)("\"", Raw{quoted.text}, "\"");
   }
 
   template <std::integral Number>
   void write(Number number) {
     const fmt::format_int digits(number);
-    json_.put({digits.data(), digits.size()});
+    json_.append(digits.data(), digits.size());
   }
 
   template <class Enum>
@@ -78,40 +75,18 @@ class JsonWriter {
     value ? write(*value) : write("null");
   }
 
-  void write(CellSet cells) { write_list(cells); }
-  void write(std::span<const Cell> cells) { write_list(cells); }
-
-  void write(BoardOf board) {
-    write("[");
+  template <class Items>
+  void write(ListOf<Items> list) {
+    json_ += '[';
     bool first = true;
-    for (const Cell cell : CellSet::first(board.game.cell_count())) write_item(board.game.at(cell), first);
-    write("]");
+    for (const auto& item : list.items) {
+      if (!std::exchange(first, false)) json_ += ',';
+      write(item);
+    }
+    json_ += ']';
   }
 
-  void write(OutcomeOf of) {
-    const auto& outcome = of.game.outcome();
-    if (!outcome) return write("null");
-    (*this)(R"({"winner":)", outcome->winner, R"(,"reason":)", outcome->reason, R"(,"lines":[)");
-    bool first = true;
-    for (const CellSet line : of.game.winning_lines()) write_item(line, first);
-    write("]}");
-  }
-
-  template <class Cells>
-  void write_list(const Cells& cells) {
-    write("[");
-    bool first = true;
-    for (const Cell cell : cells) write_item(cell, first);
-    write("]");
-  }
-
-  template <class Item>
-  void write_item(Item item, bool& first) {
-    if (!std::exchange(first, false)) write(",");
-    write(item);
-  }
-
-  ByteWriter json_;
+  std::string& json_;
 };
 
 }  // namespace ttt

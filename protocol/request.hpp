@@ -30,6 +30,7 @@ struct Create {
   Level level = Level::medium;
   std::optional<std::uint32_t> seed;
   std::optional<TimeControl> clock;
+  bool correspondence = false;
 
   bool operator==(const Create&) const = default;
 };
@@ -71,7 +72,7 @@ struct Ping {
   bool operator==(const Ping&) const = default;
 };
 
-/// `Play` is `move`, `resign`, `claim` and `new_game`.
+/// `Play` is `move`, `resign`, `claim`, `new_game`, `undo` and `react`.
 using Request = std::variant<Create, Join, Resume, Watch, Match, Play, Sync, Leave, Ping>;
 
 }  // namespace ttt

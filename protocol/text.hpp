@@ -17,6 +17,9 @@ inline constexpr std::string_view room_code_alphabet = "0123456789ABCDEFGHJKMNPQ
 [[nodiscard]] bool has_control_character(std::string_view text);
 /// Without Unicode white space at either end.
 [[nodiscard]] std::string_view trimmed(std::string_view text);
+/// A name that is safe to put in a sentence: trimmed, and without the characters that would reorder or
+/// break the text around it. Empty if nothing in it is visible.
+[[nodiscard]] std::string clean_name(std::string_view typed);
 /// The room code that `typed` stands for, if it can be one.
 [[nodiscard]] std::optional<std::string> read_room_code(std::string_view typed);
 

@@ -1,7 +1,6 @@
 #include "hub/hub.hpp"
 
 #include "protocol/decode.hpp"
-#include "protocol/text.hpp"
 
 namespace ttt {
 namespace {
@@ -14,22 +13,31 @@ bool is_any_of(const Request& request) {
 }
 
 std::optional<Error> check_place(const Session& session, const Request& request) {
-  if (session.room != nullptr && is_any_of<Create, Join, Resume, Watch, Match>(request)) {
+  if (session.place.room != nullptr && is_any_of<Create, Join, Resume, Watch, Match>(request)) {
     return Error{ErrorCode::already_in_room, "this connection is already in a room; send leave first"};
   }
-  if (session.room == nullptr && is_any_of<Play, Sync, Leave>(request)) {
+  if (session.place.room == nullptr && is_any_of<Play, Sync, Leave>(request)) {
     return Error{ErrorCode::not_in_room, "this connection is in no room; create, join, resume, watch or match first"};
   }
   return std::nullopt;
 }
 
+void ask_own_room(const SessionPtr& session, Command command) {
+  session->place.room->submit({.ask = std::move(command), .session = session, .role = session->place.role},
+                              session->address);
+}
+
 }  // namespace
 
 Hub::Hub(const Services& services, bool rate_limits)
-    : services_(services), limits_(services.loop, rate_limits), rooms_(services_) {
-  for (std::size_t variant = 0; variant < all_variants().size(); ++variant) {
-    matchmakers_.emplace_back(static_cast<Variant>(variant), services_, rooms_, limits_);
-  }
+    : services_(services),
+      limits_(services.loop, rate_limits),
+      searches_(services.loop, services.workers, services.telemetry),
+      analyses_(searches_, services.loop, rate_limits),
+      rooms_(services_, searches_),
+      finder_(services.loop, rooms_, limits_),
+      queries_(services_, rooms_, finder_, matchmakers_) {
+  for (const Variant variant : all_variants()) matchmakers_.emplace_back(variant, services_, rooms_, limits_);
 }
 
 SessionPtr Hub::connect(Peer& peer, const Address& address) {
@@ -38,14 +46,16 @@ SessionPtr Hub::connect(Peer& peer, const Address& address) {
 
 void Hub::disconnect(Session& session) {
   session.forget_peer();
-  if (session.room != nullptr) session.room->remove(session);
+  if (session.place.room != nullptr) session.place.room->remove(session);
 }
 
-void Hub::receive(const SessionPtr& session, std::string_view message) {
-  // It arrives while the request is decoded.
-  if (session->room != nullptr) session->room->prefetch(0);
-  session->request_arrived = services_.loop.now();
-  auto [id, content] = decode_request(message);
+void Hub::caught_up(Session& session) {
+  if (session.place.room != nullptr) session.place.room->catch_up(session);
+}
+
+void Hub::receive(const SessionPtr& session, std::string_view message, SteadyTime arrived) {
+  session->request_arrived = arrived;
+  auto [id, content] = decode_request(message, session->place.variant);
   session->request_id = std::move(id);
   if (const auto* error = std::get_if<Error>(&content)) {
     if (++session->invalid_in_a_row > max_invalid_in_a_row) return session->close(Disconnect::invalid_requests);
@@ -58,11 +68,14 @@ void Hub::receive(const SessionPtr& session, std::string_view message) {
 }
 
 void Hub::handle(const SessionPtr& session, Create create) {
-  if (const auto refusal = limits_.charge_new_room(session->address)) return session->refuse(*refusal);
+  const auto refusal = limits_.charge_new_room(session->address, services_.is_store_nearly_full());
+  if (refusal) return session->refuse(*refusal);
   Random& random = services_.random;
   const std::string token = random.token();
-  Setup setup{
-      .variant = create.variant, .host = {std::move(create.name), hash_token(token)}, .time_control = create.clock};
+  Setup setup{.variant = create.variant,
+              .host = {std::move(create.name), hash_token(token)},
+              .time_control = create.clock,
+              .correspondence = create.correspondence};
   if (create.mark == MarkChoice::o) setup.host_mark = Mark::o;
   if (create.mark == MarkChoice::random) setup.host_mark = random.mark();
   if (create.opponent == Opponent::self) setup.kind = RoomKind::self;
@@ -76,9 +89,8 @@ void Hub::handle(const SessionPtr& session, Create create) {
 
 void Hub::open_room(const SessionPtr& session, const std::shared_ptr<const Setup>& setup, const std::string& token) {
   const auto on_verdict = [this, session, setup, token](const Verdict& verdict) {
-    const auto* error = std::get_if<Error>(&verdict);
-    if (error == nullptr) return;
-    error->code == ErrorCode::stale ? open_room(session, setup, token) : session->refuse(*error);
+    if (const auto* error = std::get_if<Error>(&verdict)) session->refuse(*error);
+    if (std::holds_alternative<LostRace>(verdict)) open_room(session, setup, token);
   };
   rooms_.submit(services_.random.room_code(),
                 {.ask = setup, .session = session, .entry_token = token, .on_verdict = on_verdict});
@@ -105,18 +117,17 @@ void Hub::handle(const SessionPtr& session, Match match) {
   matchmakers_[index_of(match.variant)].add(session, std::move(match.name));
 }
 
-void Hub::handle(const SessionPtr& session, const Play& play) {
-  session->room->submit({.ask = play, .session = session});
-}
+void Hub::handle(const SessionPtr& session, const Play& play) { ask_own_room(session, play); }
 
-void Hub::handle(const SessionPtr& session, Sync /*sync*/) {
-  session->room->submit({.ask = Look{}, .session = session});
-}
+void Hub::handle(const SessionPtr& session, Sync /*sync*/) { ask_own_room(session, Look{}); }
 
 void Hub::handle(const SessionPtr& session, Leave /*leave*/) {
-  // Leaving cannot fail: if the store is down, the room records it when the store is back.
+  const Session::Place place = session->place;
+  place.room->remove(*session);
+  // The reply waits until the room has recorded the departure. It is `left` even if the store is down,
+  // as the room then records it when the store is back.
   const auto reply = [session](const Verdict&) { session->reply(encode_left(session->request_id)); };
-  session->room->remove(*session, Job{.ask = Look{}, .on_verdict = reply});
+  place.room->submit({.ask = Look{}, .role = place.role, .on_verdict = reply}, {});
 }
 
 void Hub::handle(const SessionPtr& session, Ping /*ping*/) { session->reply(encode_pong(session->request_id)); }
@@ -125,41 +136,9 @@ void Hub::enter(const SessionPtr& session, std::string_view typed_code, Command 
   const auto on_verdict = [session](const Verdict& verdict) {
     if (const auto* error = std::get_if<Error>(&verdict)) session->refuse(*error);
   };
-  look_up(typed_code, session->address,
-          {.ask = std::move(command), .session = session, .entry_token = std::move(token), .on_verdict = on_verdict});
-}
-
-void Hub::peek(std::string_view typed_code, const Address& address, PeekCallback done) {
-  auto on_verdict = [this, code = read_room_code(typed_code).value_or(""),
-                     done = std::move(done)](const Verdict& verdict) {
-    if (const auto* error = std::get_if<Error>(&verdict)) return done(*error);
-    const Room& room = *std::get<const Room*>(verdict);
-    std::string head;
-    std::string body;
-    encode_state_head(head, {}, room, Role::spectator);
-    encode_state_body(body, code, room, services_.context());
-    done(head + body);
-  };
-  look_up(typed_code, address, {.ask = Look{}, .on_verdict = std::move(on_verdict)});
-}
-
-void Hub::look_up(std::string_view typed_code, const Address& address, Job job) {
-  const auto limited = limits_.check_misses(address);
-  if (limited && !std::holds_alternative<Return>(std::get<Command>(job.ask))) return job.on_verdict(*limited);
-
-  job.on_verdict = [this, address, limited, done = std::move(job.on_verdict)](const Verdict& verdict) {
-    const auto* error = std::get_if<Error>(&verdict);
-    const bool missed = error && (error->code == ErrorCode::room_not_found || error->code == ErrorCode::bad_token);
-    if (!missed) return done(verdict);
-    // While limited, a miss must not tell a wrong code from a wrong token.
-    if (limited) return done(*limited);
-    const Error refusal = limits_.check_misses(address).value_or(*error);
-    limits_.charge_miss(address);
-    done(refusal);
-  };
-  const auto code = read_room_code(typed_code);
-  if (!code) return job.on_verdict(no_such_room());
-  rooms_.submit(*code, std::move(job));
+  finder_.submit(
+      typed_code, session->address,
+      {.ask = std::move(command), .session = session, .entry_token = std::move(token), .on_verdict = on_verdict});
 }
 
 }  // namespace ttt

@@ -1,31 +1,31 @@
 #pragma once
 
 #include <deque>
-#include <functional>
 #include <string>
 #include <string_view>
-#include <variant>
 
-#include "hub/matchmaker.hpp"
-#include "hub/rooms.hpp"
+#include "hub/analyses.hpp"
+#include "hub/queries.hpp"
 
 namespace ttt {
 
 /// Everything between a connection's messages and the store. It knows nothing of sockets.
 class Hub {
  public:
-  using PeekCallback = std::function<void(std::variant<std::string, Error>)>;
-
   Hub(const Services& services, bool rate_limits);
 
   [[nodiscard]] SessionPtr connect(Peer& peer, const Address& address);
-  /// The next message must wait for the peer's `read_next`.
-  void receive(const SessionPtr& session, std::string_view message);
+  /// `arrived` is when the message reached the server. The next must wait for the peer's `read_next`.
+  void receive(const SessionPtr& session, std::string_view message, SteadyTime arrived);
+  /// The peer is no longer behind, so it is sent the newest state if it has missed any.
+  static void caught_up(Session& session);
   /// The peer hears nothing after this.
   static void disconnect(Session& session);
 
-  /// Gives the state that a spectator would get, without entering the room.
-  void peek(std::string_view typed_code, const Address& address, PeekCallback done);
+  [[nodiscard]] const RoomPolicy& policy() const { return services_.policy; }
+  [[nodiscard]] Queries& queries() { return queries_; }
+  [[nodiscard]] Analyses& analyses() { return analyses_; }
+  [[nodiscard]] AddressLimits& limits() { return limits_; }
 
   /// Players are about to be disconnected, and no flag may fall on them for that.
   void prepare_to_stop() { rooms_.stop_sweeping(); }
@@ -47,14 +47,16 @@ class Hub {
 
   void open_room(const SessionPtr& session, const std::shared_ptr<const Setup>& setup, const std::string& token);
   void enter(const SessionPtr& session, std::string_view typed_code, Command command, std::string token);
-  /// Runs `job` in the room that a stranger names, under the limit on guessing.
-  void look_up(std::string_view typed_code, const Address& address, Job job);
 
   Services services_;
   AddressLimits limits_;
+  SearchQueue searches_;
+  Analyses analyses_;
   Rooms rooms_;
+  RoomFinder finder_;
   /// One a variant.
   std::deque<Matchmaker> matchmakers_;
+  Queries queries_;
 };
 
 }  // namespace ttt

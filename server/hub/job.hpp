@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -12,26 +13,42 @@
 
 namespace ttt {
 
-/// How a job ended: the room as it then stands, or why not.
-using Verdict = std::variant<const Room*, Error>;
+/// The job succeeded.
+struct Done {
+  /// The room as it now stands, valid during the callback. Null if the job removed it.
+  const Room* room;
+};
+/// Nothing was done, because the code is taken or the job's companion has changed. Start again.
+struct LostRace {};
+/// Nothing was done, because the session that was to enter the room has gone.
+struct Withdrawn {};
+
+using Verdict = std::variant<Done, Error, LostRace, Withdrawn>;
+
+[[nodiscard]] inline bool is_refusal(const Verdict& verdict, ErrorCode code) {
+  const auto* error = std::get_if<Error>(&verdict);
+  return error != nullptr && error->code == code;
+}
+
+/// An operator's deletion of the room.
+struct Removal {};
 
 /// A request that waits its turn in a room.
 struct Job {
-  /// A `Setup` opens the room. If the code is taken, its verdict is `stale`.
-  std::variant<Command, std::shared_ptr<const Setup>> ask;
+  /// A `Setup` opens the room.
+  std::variant<Command, std::shared_ptr<const Setup>, Removal> ask;
   /// Who is sent the state if it succeeds.
   SessionPtr session{};
+  /// The sender's role when it asked, which holds even if it leaves before its turn.
+  Role role = Role::spectator;
   /// Set if the session enters the room by this job: the token for `joined`, empty for a spectator.
   std::optional<std::string> entry_token{};
-  /// Committed with the room or not at all. If either has changed, the verdict is `stale`.
-  std::unique_ptr<Write> companion{};
+  /// A write to another record, committed with the room's or not at all.
+  std::shared_ptr<const Write> companion{};
   /// If set, it takes over telling the session of an error.
   std::function<void(const Verdict&)> on_verdict{};
-
-  // Kept by the room.
-  Role role = Role::spectator;
-  /// Whether the room has been loaded since this job arrived.
-  bool saw_fresh_record = false;
+  /// The room's `RecordCopy::mark()` when the job arrived.
+  std::uint64_t arrival_mark = 0;
 };
 
 }  // namespace ttt

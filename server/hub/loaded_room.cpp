@@ -5,14 +5,18 @@
 #include <algorithm>
 #include <utility>
 
-#include "record/room_record.hpp"
+#include "base/ensure.hpp"
+#include "record/game_record.hpp"
 
 namespace ttt {
 namespace {
 
-constexpr Millis rest_after_failure{250};
-constexpr std::size_t spectators_at_once = 32;
-constexpr int races_before_claiming = 2;
+using State = RecordCopy::State;
+
+/// A crowd's requests are served this many at a time, so that other rooms get turns in between.
+constexpr int turns_at_once = 32;
+/// How soon to look again at a flag that is waiting for a request to be served.
+constexpr Millis least_upkeep_delay{1};
 
 /// Some writes only keep a room alive, and are not worth a message.
 bool looks_different(const Room& before, const Room& after) {
@@ -26,272 +30,226 @@ bool looks_different(const Room& before, const Room& after) {
 }
 
 /// Only the node that commits a change counts it.
-void count_change(Telemetry& telemetry, std::string_view code, const std::optional<Room>& before, const Room& after) {
-  if (!before) {
-    spdlog::debug("room {} created: {}, {}", code, name_of(after.game.variant()), name_of(after.kind));
-    return telemetry.room_created();
+void count_change(Telemetry& telemetry, std::string_view code, const Change& change, bool is_new_room) {
+  const Room& room = change.room;
+  if (is_new_room) {
+    spdlog::debug("room {} created: {}, {}", code, name_of(room.game.variant()), name_of(room.kind));
+    telemetry.room_created();
   }
-  if (after.game.moves().size() > before->game.moves().size()) telemetry.move_played();
-  if (const auto& outcome = after.game.outcome(); outcome && !before->game.outcome()) {
-    spdlog::debug("room {} finished game {}: {}", code, after.game_number, name_of(outcome->reason));
-    telemetry.game_finished(after.game.variant(), outcome->reason);
-  }
+  if (change.has_move) telemetry.move_played();
+  if (!change.finished) return;
+  const Reason reason = room.game.outcome().value().reason;
+  spdlog::debug("room {} finished game {}: {}", code, room.game_number, name_of(reason));
+  telemetry.game_finished(room.game.variant(), reason);
+}
+
+/// A player who is coming back waits in their seat's line, and not behind the spectators.
+Role line_for(const Job& job, const Room* room) {
+  const auto* returning = std::get_if<Return>(std::get_if<Command>(&job.ask));
+  return returning != nullptr && room != nullptr ? room->role_of(returning->token).value_or(job.role) : job.role;
 }
 
 }  // namespace
 
-LoadedRoom::LoadedRoom(std::string code, const Services& services, Lookahead<LoadedRoom>& committing,
-                       std::function<void(const std::string&)> unload)
-    : code_(std::move(code)),
-      services_(services),
-      committing_(committing),
-      unload_(std::move(unload)),
-      timer_(services.loop.make_timer([this] { wake(); })) {}
+LoadedRoom::LoadedRoom(std::string code, const Services& services, SearchQueue& searches, std::function<void()> on_idle)
+    : services_(services),
+      on_idle_(std::move(on_idle)),
+      copy_(std::move(code), services, *this),
+      audience_(services.loop, [this] { return current_state(); }),
+      bot_(searches,
+           [this](const Play& move) {
+             submit({.ask = move, .role = Role::guest, .on_verdict = [this](const Verdict&) { bot_.finish(); }}, {});
+           }),
+      work_(services.loop, [this] { work(); }),
+      upkeep_timer_(services.loop.make_timer([this] {
+        upkeep_due_ = Instant::max();
+        wake();
+      })) {}
 
-void LoadedRoom::submit(Job&& job) {
-  if (job.session && !job.entry_token) job.role = job.session->role;
-  jobs_.push(std::move(job));
-  resting_ = false;
-  advance();
+void LoadedRoom::submit(Job job, const std::optional<Address>& asker) {
+  // While a player is here, the bot's searches are theirs, whoever else looks in.
+  if (asker && (job.role != Role::spectator || !audience_.attendance().seats[index_of(Seat::host)])) {
+    bot_.charge_to(asker);
+  }
+  job.arrival_mark = copy_.mark();
+  const Role line = line_for(job, stored_.room());
+  jobs_.add(std::move(job), line);
+  wake();
 }
 
-void LoadedRoom::remove(Session& session, std::optional<Job> then) {
+void LoadedRoom::remove(Session& session) {
   audience_.remove(session);
-  if (then) return submit(std::move(*then));
-  advance();
+  if (audience_.empty()) bot_.charge_to(std::nullopt);
+  work_.schedule();
 }
 
 void LoadedRoom::wake() {
-  timer_set_for_ = Instant::max();
-  resting_ = false;
-  advance();
+  copy_.retry();
+  work_.schedule();
 }
 
-void LoadedRoom::on_news(Record record) {
-  if (!held_news_ || held_news_->revision < record.revision) held_news_ = std::make_unique<Record>(std::move(record));
-  advance();
+void LoadedRoom::wake_as_due() {
+  // All such searches share the turns of an address that no client has.
+  if (audience_.empty()) bot_.charge_to(Address{});
+  wake();
 }
 
-void LoadedRoom::prefetch(std::size_t depth) const {
-  if (depth == 0) return Extent::of(*this).prefetch();
-  if (depth == 1) Extent(answered_.data(), 0, sizeof(SessionPtr)).prefetch();
-  audience_.prefetch(depth - 1);
+bool LoadedRoom::is_idle() const {
+  if (work_.is_scheduled() || !audience_.empty() || !jobs_.empty() || bot_.is_under_way()) return false;
+  return copy_.state() == State::current || (copy_.state() == State::unreachable && !may_list_this_node_);
 }
 
-void LoadedRoom::advance() {
-  // A call from inside a step, or from a verdict, is picked up when that has finished.
-  if (advancing_ || in_flight_) return;
-  advancing_ = true;
-  while (!in_flight_ && step()) {
+void LoadedRoom::work() {
+  for (int turn = 0; turn < turns_at_once; ++turn) {
+    if (!take_turn()) return rest();
   }
-  advancing_ = false;
-  if (in_flight_ || audience_.has_spectators_behind()) return;
-  lost_races_ = 0;
-
-  const bool in_doubt = needs_load_ || !services_.store.is_ready();
-  if (audience_.empty() && !(in_doubt && involved_)) return unload_(code_);
-  if (room_ && !in_doubt) wake_at(next_upkeep(*room_, services_.policy));
+  work_.schedule();
 }
 
-bool LoadedRoom::step() {
-  if (audience_.has_spectators_behind()) return update_some_spectators();
-  if (resting_ || !services_.store.is_ready()) {
-    release_answered();
-    if (jobs_.empty()) return false;
-    finish_job(store_unavailable());
-    return true;
-  }
-  // Requests check the cache for themselves, and a stream of news must not keep them waiting.
-  if (held_news_ && jobs_.empty() && answered_.empty()) {
-    const auto news = std::move(held_news_);
-    if (revision_ > 0 && news->revision > revision_) adopt_record(std::move(*news));
-    return true;
-  }
-  if (needs_load_) {
-    load();
-    return true;
+bool LoadedRoom::take_turn() {
+  switch (copy_.state()) {
+    case State::busy: return false;
+    case State::stale: copy_.load(); return false;
+    case State::unreachable: refuse_all_jobs(); return false;
+    case State::current: break;
   }
   const Context context = services_.context();
-  if (do_upkeep(context)) return true;
-  release_answered();
-  if (jobs_.empty()) return held_news_ != nullptr;
-  serve(jobs_.front(), context);
-  return true;
-}
-
-/// A crowd is served a slice at a time, so that other rooms get turns in between. This room waits,
-/// so that no state overtakes another.
-bool LoadedRoom::update_some_spectators() {
-  audience_.update_spectators(StateMessage(code_, room_.value(), services_.context()), spectators_at_once);
-  if (!audience_.has_spectators_behind()) return true;
-  wake_at(services_.store.now());
-  return false;
-}
-
-bool LoadedRoom::do_upkeep(const Context& context) {
-  if (!room_) return damaged_ && clear_away_damage(context);
-  Upkeep upkeep = settle(*room_, audience_.attendance(), context);
-  if (std::holds_alternative<Settled>(upkeep)) return false;
-  auto* next = std::get_if<Room>(&upkeep);
-  propose(next != nullptr ? std::optional(std::move(*next)) : std::nullopt, nullptr);
-  return true;
-}
-
-/// A damaged record is kept for its lifetime, in case an operator wants it, and then expires.
-bool LoadedRoom::clear_away_damage(const Context& context) {
-  const Filing filing = damaged_->filing;
-  if (filing.lane == Lane::deadline) {
-    // Left here it would be due for ever, and crowd out real deadlines.
-    proposal_ = {};
-    needs_load_ = true;
-    commit({.writes = {Write{code_, {revision_ + 1, damaged_->body, {Lane::played, context.now}}}}});
-    return true;
+  const Attendance here = attendance();
+  if (auto proposal = stored_.upkeep(here, context)) {
+    commit({.proposal = std::move(*proposal), .records_emptying = here.just_emptied});
+    return false;
   }
-  if (filing.at > context.now - context.policy.lifetime(filing.lane == Lane::played)) return false;
-  propose(std::nullopt, nullptr);
+  release_answered();
+  follow_bot();
+  if (jobs_.empty()) return false;
+  serve(jobs_.next(), context);
   return true;
 }
 
 void LoadedRoom::serve(Job& job, const Context& context) {
-  if (job.entry_token && !job.session->is_open()) return finish_job(Error{ErrorCode::not_in_room, "it has gone"});
-  Decision decision = judge(job, context);
-  auto* accepted = std::get_if<Accepted>(&decision);
-  if (accepted != nullptr && accepted->next) {
-    if (lost_races_ > max_attempts) return finish_job(store_unavailable());
-    proposal_.role = accepted->role;
-    return propose(std::move(accepted->next), &job);
+  if (job.entry_token && !job.session->is_open()) return finish_job(Withdrawn{});
+  const Instant arrived = job.session ? on_stores_clock(job.session->request_arrived) : context.now;
+  auto judgement = stored_.judge(job, arrived, context);
+  if (auto* proposal = std::get_if<StoredRoom::Proposal>(&judgement)) {
+    if (copy_.keeps_losing()) return finish_job(store_unavailable());
+    return commit({.proposal = std::move(*proposal), .for_job = true});
   }
-  // A commit checks the cache by itself. Any other answer needs it checked first.
-  if (services_.store.is_shared() && !job.saw_fresh_record) return load();
-  if (accepted == nullptr) return finish_job(std::get<Error>(std::move(decision)));
-  job.role = accepted->role;
-  if (job.session) show(job, StateMessage(code_, room_.value(), context));
-  finish_job(&room_.value());
+  // A commit finds out for itself whether the copy was behind. Any other answer needs that checked first.
+  if (!copy_.is_confirmed_since(job.arrival_mark)) return copy_.distrust();
+  if (auto* error = std::get_if<Error>(&judgement)) return finish_job(std::move(*error));
+  if (std::holds_alternative<LostRace>(judgement)) return finish_job(LostRace{});
+  job.role = std::get<StoredRoom::Unchanged>(judgement).role;
+  if (job.session) show(job, current_state().value());
+  finish_job(Done{stored_.room()});
 }
 
-Decision LoadedRoom::judge(const Job& job, const Context& context) const {
-  if (const auto* setup = std::get_if<std::shared_ptr<const Setup>>(&job.ask)) {
-    if (revision_ > 0) return Error{ErrorCode::stale, "the code is taken"};
-    return Accepted{(*setup)->kind == RoomKind::self ? Role::both : Role::host, open_room(**setup, context)};
+void LoadedRoom::commit(Pending pending) {
+  pending.proposal.record.revision = copy_.next_revision();
+  Commit commit{{{copy_.key(), pending.proposal.record}}};
+  if (pending.for_job && jobs_.next().companion) commit.writes.push_back(*jobs_.next().companion);
+  if (const auto& change = pending.proposal.change; change && change->finished) {
+    commit.history.push_back({copy_.key(), encode_past_game(*change->finished)});
   }
-  if (damaged_) return Error{ErrorCode::room_not_found, "this room's stored record is damaged"};
-  if (!room_) return no_such_room();
-  return decide(*room_, job.role, std::get<Command>(job.ask), context);
-}
-
-void LoadedRoom::load() {
-  needs_load_ = false;
-  in_flight_ = true;
-  services_.store.load(code_, [this, jobs_covered = jobs_.size()](std::optional<Record> record) {
-    if (record) {
-      jobs_.for_first(jobs_covered, [](Job& job) { job.saw_fresh_record = true; });
-      adopt_record(std::move(*record));
-    } else {
-      on_store_failure();
-    }
-    in_flight_ = false;
-    advance();
-  });
-}
-
-void LoadedRoom::propose(std::optional<Room>&& next, Job* job) {
-  Commit change{.writes = {Write{code_, {.revision = revision_ + 1}}}};
-  if (next) {
-    change.writes.front().record.body = encode_room(*next);
-    change.writes.front().record.filing = filing_of(*next, services_.policy);
-  }
-  if (job != nullptr && job->companion) change.writes.push_back(*job->companion);
-  change.claims_turn = lost_races_ >= races_before_claiming;
-  proposal_.room = std::move(next);
-  proposal_.for_job = job != nullptr;
-  proposal_.records_emptying = job == nullptr && audience_.attendance().just_emptied;
-  commit(std::move(change));
-}
-
-void LoadedRoom::commit(Commit&& commit) {
-  in_flight_ = true;
-  involved_ = true;
-  proposal_.sent = services_.loop.now();
-  committing_.add(*this);
-  services_.store.commit(std::move(commit), [this](CommitResult result) {
-    committing_.take_turn(*this);
-    services_.telemetry.commit_took(services_.loop.now() - proposal_.sent);
-    on_commit(result);
-    in_flight_ = false;
-    advance();
-  });
+  pending_ = std::move(pending);
+  may_list_this_node_ = true;
+  copy_.commit(std::move(commit));
 }
 
 void LoadedRoom::on_commit(CommitResult result) {
-  Job* job = proposal_.for_job ? &jobs_.front() : nullptr;
-  lost_races_ = result == CommitResult::conflict ? lost_races_ + 1 : 0;
+  Pending pending = std::exchange(pending_, std::nullopt).value();
+  Job* job = pending.for_job ? &jobs_.next() : nullptr;
   switch (result) {
     case CommitResult::committed:
-      if (proposal_.records_emptying) audience_.emptying_recorded();
-      if (proposal_.room) count_change(services_.telemetry, code_, room_, *proposal_.room);
-      revision_ = proposal_.room ? revision_ + 1 : 0;
-      damaged_.reset();
-      if (job != nullptr) job->role = proposal_.role;
-      adopt(std::move(proposal_.room), job);
-      if (job != nullptr) finish_job(&room_.value());
+      if (pending.records_emptying) audience_.emptying_recorded();
+      if (const auto& change = pending.proposal.change) {
+        count_change(services_.telemetry, copy_.key(), *change, stored_.is_absent());
+      }
+      if (job != nullptr) job->role = pending.proposal.role;
+      adopt(StoredRoom(std::move(pending.proposal)), job);
+      if (job != nullptr) finish_job(Done{stored_.room()});
       break;
     case CommitResult::conflict:
-      needs_load_ = true;
-      if (job != nullptr && job->companion) finish_job(Error{ErrorCode::stale, "another seeker was quicker"});
+      // The job keeps its turn and is decided again, unless its companion may be what has changed.
+      if (job != nullptr && job->companion) finish_job(LostRace{});
       break;
     case CommitResult::full:
       if (job != nullptr) finish_job(Error{ErrorCode::server_full, "the server holds as many rooms as it may"});
       break;
-    case CommitResult::unavailable: on_store_failure(); break;
+    case CommitResult::unavailable: refuse_all_jobs(); break;
   }
 }
 
-void LoadedRoom::on_store_failure() {
-  needs_load_ = true;
-  resting_ = true;
-  wake_at(services_.store.now() + rest_after_failure);
+void LoadedRoom::rest() {
+  if (is_idle()) return on_idle_();
+  if (copy_.state() != State::current || stored_.room() == nullptr) return;
+  copy_.forget_races();
+  // The timer is only ever brought forward: waking early costs one look, and then most moves need not set it.
+  const Instant due = next_upkeep(*stored_.room(), audience_.attendance(), services_.policy);
+  if (due >= upkeep_due_) return;
+  upkeep_due_ = due;
+  upkeep_timer_->set(std::max(due - services_.store.now(), least_upkeep_delay));
 }
 
-void LoadedRoom::adopt_record(Record record) {
-  revision_ = record.exists() ? record.revision : 0;
-  std::optional<Room> room = decode_room(record.body);
-  damaged_ = record.exists() && !room ? std::make_unique<Record>(std::move(record)) : nullptr;
-  if (damaged_) spdlog::error("the stored record of room {} is damaged; other rooms are not affected", code_);
-  adopt(std::move(room), nullptr);
+void LoadedRoom::on_record(const Record& record) {
+  StoredRoom next(record);
+  if (next.is_damaged())
+    spdlog::error("the stored record of room {} is damaged; other rooms are not affected", copy_.key());
+  adopt(std::move(next), nullptr);
 }
 
-void LoadedRoom::adopt(std::optional<Room>&& next, const Job* job) {
-  const bool is_news = room_ && next && looks_different(*room_, *next);
-  const bool was_seeking = !next && room_ && room_->is_seeking();
-  room_ = std::move(next);
-  // Nothing would ever reach whoever is waiting here, so they must be told to ask again.
-  if (was_seeking) audience_.close_all(Disconnect::room_lost);
-  if (!room_ || (job == nullptr && (!is_news || audience_.empty()))) return;
+void LoadedRoom::adopt(StoredRoom next, const Job* job) {
+  const Room* before = stored_.room();
+  const bool was_seeking = before != nullptr && before->is_seeking();
+  // A room that has just become readable again may have changed in any way.
+  const bool is_news = next.room() != nullptr && (before == nullptr || looks_different(*before, *next.room()));
+  stored_ = std::move(next);
 
-  const StateMessage state(code_, *room_, services_.context());
-  if (job != nullptr) show(*job, state);
-  if (is_news) audience_.announce(state, job != nullptr ? job->session.get() : nullptr);
+  const Room* room = stored_.room();
+  if (stored_.is_absent() || (was_seeking && stored_.is_damaged())) {
+    // Nothing would ever reach them again. A seeker is told to ask again, unless an operator did this.
+    audience_.close_all(was_seeking && !stored_.was_removed() ? Disconnect::room_lost : Disconnect::room_deleted);
+  }
+  if (room == nullptr) return;
+  if (was_seeking && !room->is_seeking()) audience_.stop_seeking();
+
+  const bool is_reply = job != nullptr && job->session;
+  if (!is_reply && (!is_news || audience_.empty())) return;
+  const StateMessage state = current_state().value();
+  if (is_news) audience_.note_change();
+  if (is_reply) show(*job, state);
+  if (is_news) audience_.push(state);
 }
 
 void LoadedRoom::show(const Job& job, const StateMessage& state) {
   Session& session = *job.session;
-  if (!job.entry_token) return state.send_to(session, session.request_id);
   if (!session.is_open()) return;
-  audience_.add(session, *this, job.role);
-  involved_ = true;
-  session.send(encode_joined(session.request_id, code_, *job.entry_token));
-  state.send_to(session, {});
+  if (!job.entry_token) return audience_.reply(session, state, session.request_id);
+
+  const Room& room = *stored_.room();
+  ensure(session.place.room == nullptr, "a session is in one room at most");
+  audience_.add(session, {.room = this, .variant = room.game.variant(), .role = job.role});
+  may_list_this_node_ = true;
+  if (job.role != Role::spectator) {
+    bot_.charge_to(session.address);
+    session.set_seeking(room.is_seeking());
+  }
+  session.send(encode_joined(session.request_id, copy_.key(), *job.entry_token));
+  audience_.reply(session, state, {});
 }
 
 void LoadedRoom::finish_job(const Verdict& verdict) {
-  Job job = jobs_.pop();
-  const auto* error = std::get_if<Error>(&verdict);
-  if (error == nullptr && job.session) answered_.push_back(std::move(job.session));
+  Job job = jobs_.take();
+  if (std::holds_alternative<Done>(verdict) && job.session) answered_.push_back(job.session);
   if (job.on_verdict) {
     job.on_verdict(verdict);
-  } else if (error != nullptr) {
+  } else if (const auto* error = std::get_if<Error>(&verdict)) {
     job.session->refuse(*error);
   }
+}
+
+void LoadedRoom::refuse_all_jobs() {
+  release_answered();
+  while (!jobs_.empty()) finish_job(store_unavailable());
 }
 
 void LoadedRoom::release_answered() {
@@ -299,11 +257,31 @@ void LoadedRoom::release_answered() {
   answered_.clear();
 }
 
-/// The timer is only ever brought forward. Waking early costs one look, and most moves cost nothing.
-void LoadedRoom::wake_at(Instant when) {
-  if (when >= timer_set_for_) return;
-  timer_set_for_ = when;
-  timer_->set(when - services_.store.now());
+/// The node that has the player does the search. If no node has, any that is asked about the room does.
+void LoadedRoom::follow_bot() {
+  const Room* room = stored_.room();
+  const bool is_ours =
+      room != nullptr && (audience_.attendance().seats[index_of(Seat::host)] || !room->has_players_present());
+  bot_.follow(is_ours ? room : nullptr);
+}
+
+Attendance LoadedRoom::attendance() const {
+  Attendance here = audience_.attendance();
+  const Room* room = stored_.room();
+  if (room == nullptr || !room->clock || !room->clock->running) return here;
+  const Seat mover = room->seat_of(room->game.turn());
+  const SteadyTime oldest = std::min(jobs_.oldest_from(mover), audience_.oldest_from(mover));
+  if (oldest != SteadyTime::max()) here.mover_waiting_since = on_stores_clock(oldest);
+  return here;
+}
+
+Instant LoadedRoom::on_stores_clock(SteadyTime time) const {
+  return services_.store.now() - std::chrono::floor<Millis>(services_.loop.now() - time);
+}
+
+std::optional<StateMessage> LoadedRoom::current_state() const {
+  if (stored_.room() == nullptr) return std::nullopt;
+  return StateMessage(copy_.key(), *stored_.room(), services_.context());
 }
 
 }  // namespace ttt

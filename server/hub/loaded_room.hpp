@@ -6,100 +6,91 @@
 #include <string>
 #include <vector>
 
-#include "base/prefetch.hpp"
-#include "base/short_queue.hpp"
+#include "base/deferred.hpp"
 #include "hub/audience.hpp"
-#include "hub/job.hpp"
-#include "hub/services.hpp"
-#include "room/decide.hpp"
+#include "hub/bot_search.hpp"
+#include "hub/job_lines.hpp"
+#include "hub/record_copy.hpp"
+#include "hub/stored_room.hpp"
 
 namespace ttt {
 
-/// A room while this node has business with it. Every change takes one path: decide, commit,
-/// adopt. One store call is in flight at a time, and only a committed record is ever shown.
-/// Any public call may end by unloading, which destroys this object.
-class LoadedRoom {
+/// A room while this node has business with it. It takes turns: first whatever time has made due, then the
+/// next job. Each change is decided, then committed, and only then shown.
+///
+/// The public calls only take note. The work is done afterwards, so no verdict comes before its call returns.
+class LoadedRoom final : private RecordCopy::Owner {
  public:
-  LoadedRoom(std::string code, const Services& services, Lookahead<LoadedRoom>& committing,
-             std::function<void(const std::string&)> unload);
-  LoadedRoom(const LoadedRoom&) = delete;
-  LoadedRoom& operator=(const LoadedRoom&) = delete;
-  ~LoadedRoom() = default;
+  /// `on_idle` is called when `is_idle` may have become true. It must not destroy this object before it returns.
+  LoadedRoom(std::string code, const Services& services, SearchQueue& searches, std::function<void()> on_idle);
 
-  void submit(Job&& job);
-  /// Takes the session out, then runs `then`, if given, once that has been stored or has failed to be.
-  void remove(Session& session, std::optional<Job> then = {});
+  /// `asker` pays for the bot's search, if this room is waiting for one.
+  void submit(Job job, const std::optional<Address>& asker);
+  void remove(Session& session);
+  void catch_up(Session& session) { audience_.catch_up(session); }
   /// Looks for anything that time or the roster has made due.
   void wake();
-  /// The cached record may have missed news, so it is loaded again before its next use.
-  void distrust_cache() { needs_load_ = true; }
-  void on_news(Record record);
-  /// Fetches what showing a commit will touch, `depth` pointers from here. Depth 0 is this object.
-  void prefetch(std::size_t depth) const;
-  static constexpr std::size_t prefetch_depths = 4;
+  /// As `wake`, for a room that the sweep found. Its bot may have lost the node that was searching for it.
+  void wake_as_due();
+
+  /// The store has announced a write to this room.
+  void hear(Record news) { copy_.hear(std::move(news)); }
+  /// Such announcements may have been missed.
+  void distrust_copy() { copy_.distrust(); }
+
+  /// Nobody is here and nothing is left to do, so it may leave memory.
+  [[nodiscard]] bool is_idle() const;
+  [[nodiscard]] bool is_too_new() const { return stored_.is_too_new(); }
 
  private:
-  void advance();
-  /// False if there is nothing to do now.
-  [[nodiscard]] bool step();
-  [[nodiscard]] bool update_some_spectators();
-  [[nodiscard]] bool do_upkeep(const Context& context);
-  [[nodiscard]] bool clear_away_damage(const Context& context);
+  /// The commit under way.
+  struct Pending {
+    StoredRoom::Proposal proposal;
+    /// Whether it is for the job whose turn it is, or is upkeep.
+    bool for_job = false;
+    bool records_emptying = false;
+  };
+
+  void on_record(const Record& record) override;
+  void on_load_failed() override { refuse_all_jobs(); }
+  void on_commit(CommitResult result) override;
+  void on_state_changed() override { work_.schedule(); }
+
+  void work();
+  /// False if there is nothing more to do now.
+  [[nodiscard]] bool take_turn();
   void serve(Job& job, const Context& context);
-  [[nodiscard]] Decision judge(const Job& job, const Context& context) const;
+  void commit(Pending pending);
+  void rest();
 
-  void load();
-  void propose(std::optional<Room>&& next, Job* job);
-  void commit(Commit&& commit);
-  void on_commit(CommitResult result);
-  void on_store_failure();
-
-  void adopt_record(Record record);
-  /// Makes `next` the room and shows it. `job`, if given, is the one that brought it about.
-  void adopt(std::optional<Room>&& next, const Job* job);
+  /// Makes `next` the room, and shows it. `job`, if given, is the one that brought it about.
+  void adopt(StoredRoom next, const Job* job);
   void show(const Job& job, const StateMessage& state);
   void finish_job(const Verdict& verdict);
+  void refuse_all_jobs();
   void release_answered();
-  void wake_at(Instant when);
 
-  std::string code_;
+  void follow_bot();
+  [[nodiscard]] Attendance attendance() const;
+  [[nodiscard]] Instant on_stores_clock(SteadyTime time) const;
+  [[nodiscard]] std::optional<StateMessage> current_state() const;
+
   const Services& services_;
-  Lookahead<LoadedRoom>& committing_;
-  std::function<void(const std::string&)> unload_;
-  Audience audience_;
-  /// A session has one request under way at most, which bounds both.
-  ShortQueue<Job> jobs_;
-  /// Replied to, but not read from again until a bot has had its turn.
+  std::function<void()> on_idle_;
+  RecordCopy copy_;
+  /// The last committed value. Nothing else is ever shown.
+  StoredRoom stored_;
+  std::optional<Pending> pending_;
+  JobLines jobs_;
+  /// These have had their replies. They are not read from again until a quick bot has had its turn.
   std::vector<SessionPtr> answered_;
-
-  /// The last committed record. No room, if there is none or it is damaged.
-  std::optional<Room> room_;
-  std::uint64_t revision_ = 0;
-  std::unique_ptr<Record> damaged_;
-  /// News that came during a store call, which must not be overtaken by that call's older answer.
-  std::unique_ptr<Record> held_news_;
-
-  /// The commit in flight.
-  struct {
-    std::optional<Room> room;
-    bool for_job = false;
-    /// The role that the job's sender will have.
-    Role role = Role::spectator;
-    bool records_emptying = false;
-    SteadyTime sent;
-  } proposal_;
-
-  std::unique_ptr<Timer> timer_;
-  Instant timer_set_for_ = Instant::max();
-  /// Commits in a row that another node got ahead of.
-  int lost_races_ = 0;
-  bool needs_load_ = true;
-  bool advancing_ = false;
-  bool in_flight_ = false;
-  /// After a failure, upkeep waits to be woken instead of spinning.
-  bool resting_ = false;
-  /// The record may list this node, so the room stays loaded until that is put right.
-  bool involved_ = false;
+  Audience audience_;
+  BotSearch bot_;
+  Deferred work_;
+  std::unique_ptr<Timer> upkeep_timer_;
+  Instant upkeep_due_ = Instant::max();
+  /// The record may list this node as having a player, so the room stays until that is known to be put right.
+  bool may_list_this_node_ = false;
 };
 
 }  // namespace ttt

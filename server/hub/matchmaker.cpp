@@ -10,11 +10,6 @@ namespace {
 /// The record is never deleted, so that its revision never repeats.
 constexpr const char* nobody_waiting = "-";
 
-bool failed_with(const Verdict& verdict, ErrorCode code) {
-  const auto* error = std::get_if<Error>(&verdict);
-  return error != nullptr && error->code == code;
-}
-
 }  // namespace
 
 Matchmaker::Matchmaker(Variant variant, const Services& services, Rooms& rooms, AddressLimits& limits)
@@ -27,6 +22,19 @@ Matchmaker::Matchmaker(Variant variant, const Services& services, Rooms& rooms, 
 void Matchmaker::add(SessionPtr session, std::string name) {
   seekers_.push_back({std::move(session), std::move(name), services_.random.token()});
   if (seekers_.size() == 1) place_first();
+}
+
+void Matchmaker::is_anyone_waiting(std::function<void(std::optional<bool>)> done) const {
+  services_.store.load(queue_key_, [this, done = std::move(done)](const std::optional<Record>& queue) {
+    if (!queue) return done(std::nullopt);
+    const auto code = read_room_code(queue->body);
+    if (!code) return done(false);
+    // The record still names the room of a seeker who has left, so the room itself is asked.
+    rooms_.submit(*code, {.ask = Look{}, .on_verdict = [done](const Verdict& verdict) {
+                            if (is_refusal(verdict, ErrorCode::unavailable)) return done(std::nullopt);
+                            done(std::holds_alternative<Done>(verdict) && std::get<Done>(verdict).room->is_seeking());
+                          }});
+  });
 }
 
 void Matchmaker::place_first() {
@@ -42,8 +50,8 @@ void Matchmaker::take_seat_in(const std::string& code, std::uint64_t queue_revis
   Job job = job_for_first(queue_revision, nobody_waiting);
   job.ask = Sit{.newcomer = {seeker.name, hash_token(seeker.token)}, .by_match = true};
   job.on_verdict = [this, queue_revision](const Verdict& verdict) {
-    // A seeker who leaves deletes their room, but leaves its name in the queue.
-    const bool gone = failed_with(verdict, ErrorCode::room_not_found) || failed_with(verdict, ErrorCode::room_full);
+    // A seeker who leaves deletes their room, but its code stays in the queue's record.
+    const bool gone = is_refusal(verdict, ErrorCode::room_not_found) || is_refusal(verdict, ErrorCode::room_full);
     gone ? open_room_and_wait(queue_revision) : conclude(verdict);
   };
   rooms_.submit(code, std::move(job));
@@ -52,7 +60,8 @@ void Matchmaker::take_seat_in(const std::string& code, std::uint64_t queue_revis
 void Matchmaker::open_room_and_wait(std::uint64_t queue_revision) {
   Seeker& seeker = seekers_.front();
   if (!std::exchange(seeker.paid_for_room, true)) {
-    if (auto refusal = limits_.charge_new_room(seeker.session->address)) return conclude(std::move(*refusal));
+    if (auto refusal = limits_.charge_new_room(seeker.session->address, services_.is_store_nearly_full()))
+      return conclude(std::move(*refusal));
   }
   const std::string code = services_.random.room_code();
   Job job = job_for_first(queue_revision, code);
@@ -68,14 +77,15 @@ Job Matchmaker::job_for_first(std::uint64_t queue_revision, std::string queue_bo
   const Seeker& seeker = seekers_.front();
   return {.session = seeker.session,
           .entry_token = seeker.token,
-          .companion = std::make_unique<Write>(Write{queue_key_, {queue_revision + 1, std::move(queue_body)}})};
+          .companion = std::make_shared<const Write>(Write{queue_key_, {queue_revision + 1, std::move(queue_body)}})};
 }
 
 void Matchmaker::conclude(const Verdict& verdict) {
-  if (!failed_with(verdict, ErrorCode::stale)) {
+  if (!std::holds_alternative<LostRace>(verdict)) {
     if (const auto* error = std::get_if<Error>(&verdict)) seekers_.front().session->refuse(*error);
     seekers_.pop_front();
   }
+  while (!seekers_.empty() && !seekers_.front().session->is_open()) seekers_.pop_front();
   if (!seekers_.empty()) place_first();
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <functional>
 #include <list>
+#include <optional>
 #include <string>
 
 #include "hub/address_limits.hpp"
@@ -9,12 +11,14 @@
 namespace ttt {
 
 /// Quick match for one variant. One record names the room that is waiting, and is changed by the
-/// same commit that opens or fills that room, so any number of nodes pair without further ado.
+/// same commit that opens or fills that room, so pairing works across any number of nodes.
 class Matchmaker {
  public:
   Matchmaker(Variant variant, const Services& services, Rooms& rooms, AddressLimits& limits);
 
   void add(SessionPtr session, std::string name);
+  /// Gives whether someone is waiting, on any node, or nothing if the store is unavailable.
+  void is_anyone_waiting(std::function<void(std::optional<bool>)> done) const;
 
  private:
   struct Seeker {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/event_loop.hpp"
+#include "base/workers.hpp"
 #include "hub/secrets.hpp"
 #include "hub/telemetry.hpp"
 #include "room/context.hpp"
@@ -12,14 +13,18 @@ namespace ttt {
 struct Services {
   EventLoop& loop;
   Store& store;
+  Workers& workers;
   Random& random;
   Telemetry& telemetry;
   RoomPolicy policy;
 
   [[nodiscard]] Context context() const { return {store.now(), store.roster(), policy}; }
+
+  /// The last fifth of the store is handed out slowly, so that one address cannot take it from everyone else.
+  [[nodiscard]] bool is_store_nearly_full() const { return store.room_count() * 5 >= store.room_limit() * 4; }
 };
 
-/// Each lost race means that someone else made progress, so this many means that something is wrong.
+/// How often one request may lose a race for a record before it is refused, so that it cannot retry for ever.
 inline constexpr int max_attempts = 200;
 
 [[nodiscard]] inline Error store_unavailable() {

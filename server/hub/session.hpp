@@ -1,12 +1,13 @@
 #pragma once
 
-#include <cstddef>
+#include <cstdint>
+#include <list>
 #include <memory>
+#include <optional>
 #include <string_view>
 
+#include "base/address.hpp"
 #include "base/event_loop.hpp"
-#include "base/prefetch.hpp"
-#include "hub/address_limits.hpp"
 #include "hub/telemetry.hpp"
 #include "protocol/encode.hpp"
 
@@ -19,24 +20,50 @@ class Peer {
  public:
   virtual ~Peer() = default;
 
-  /// Sends the two parts as one message, without waiting.
-  virtual void send(std::string_view head, std::string_view tail) = 0;
+  /// Takes the whole message, without waiting.
+  virtual void send(std::string_view message) = 0;
+  /// Whether earlier messages are still unsent. The hub then holds pushes back until `Hub::caught_up`.
+  [[nodiscard]] virtual bool is_behind() const = 0;
   /// The request is fully answered. The hub is given one at a time, which keeps replies in order.
   virtual void read_next() = 0;
+  /// When input reached the server that now waits only for its address's turn.
+  [[nodiscard]] virtual std::optional<SteadyTime> unserved_since() const = 0;
+  /// A seeker who falls silent must be dropped soon, or a stranger is paired with nobody.
+  virtual void set_seeking(bool seeking) = 0;
   virtual void close(Disconnect cause) = 0;
 };
 
 /// The hub's end of a connection. A request under way keeps it alive after its peer has gone.
 class Session {
  public:
+  /// Where a session is. The room's audience fills this in.
+  struct Place {
+    LoadedRoom* room = nullptr;
+    Variant variant = default_variant;
+    Role role = Role::spectator;
+    std::list<Session*>::iterator in_audience{};
+    /// How many of the room's changes had been announced when this session was last sent a state.
+    std::uint64_t changes_seen = 0;
+  };
+
   Session(Peer& peer, const Address& from, const EventLoop& loop, Telemetry& telemetry)
       : address(from), peer_(&peer), loop_(loop), telemetry_(telemetry) {}
 
   [[nodiscard]] bool is_open() const { return peer_ != nullptr; }
   void forget_peer() { peer_ = nullptr; }
 
-  void send(std::string_view head, std::string_view tail = {}) {
-    if (is_open()) peer_->send(head, tail);
+  [[nodiscard]] bool can_take_a_push() const { return is_open() && !peer_->is_behind(); }
+
+  [[nodiscard]] std::optional<SteadyTime> unserved_since() const {
+    return is_open() ? peer_->unserved_since() : std::nullopt;
+  }
+
+  void send(std::string_view message) {
+    if (is_open()) peer_->send(message);
+  }
+
+  void set_seeking(bool seeking) {
+    if (is_open()) peer_->set_seeking(seeking);
   }
 
   void close(Disconnect cause) {
@@ -62,13 +89,7 @@ class Session {
   RequestId request_id;
   SteadyTime request_arrived;
   int invalid_in_a_row = 0;
-  /// What serving this connection touches. Set by the peer.
-  Footprint footprint;
-
-  // Kept by the room's audience.
-  LoadedRoom* room = nullptr;
-  Role role = Role::spectator;
-  std::size_t place = 0;
+  Place place;
 
  private:
   Peer* peer_;

@@ -19,13 +19,14 @@ enum class Disconnect : std::uint8_t {
   bad_frame,
   invalid_requests,
   room_lost,
+  room_deleted,
   seat_crowded,
   shutdown,
 };
 template <>
 inline constexpr auto names<Disconnect> =
     name_list("closed", "lost", "idle", "slow_reader", "message_too_big", "bad_frame", "invalid_requests", "room_lost",
-              "seat_crowded", "shutdown");
+              "room_deleted", "seat_crowded", "shutdown");
 
 /// Why a WebSocket was not let in.
 enum class Refusal : std::uint8_t { max_connections, max_connections_per_address, origin };

@@ -1,31 +1,27 @@
 #include "record/room_record.hpp"
 
-#include <sodium.h>
+#include <protozero/pbf_reader.hpp>
+#include <protozero/pbf_writer.hpp>
 
-#include <limits>
-
-#include "base/byte_writer.hpp"
+#include "base/ensure.hpp"
+#include "engine/bot.hpp"
+#include "record/archive.hpp"
 #include "room/settle.hpp"
 
+// Format 1 is the fixed layout alone. Format 2 follows it with tagged fields, in protobuf's encoding.
 namespace ttt {
 namespace {
 
-constexpr std::uint8_t record_format = 1;
-constexpr std::size_t usual_size = 192;
-constexpr std::size_t checksum_size = crypto_shorthash_siphash24_BYTES;
-/// Keeps every sum of times, and every version, far from overflow.
-constexpr std::uint64_t max_count = std::uint64_t{1} << 53U;
-
-/// The layout, written once for both directions. Numbers are varints.
 template <class Archive, class PlayerRef>
 void lay_out_player(Archive& archive, PlayerRef& player) {
-  archive(player.name, player.token, player.away_since, player.wins, player.wants_new_game);
+  archive(player.name, player.token, player.away_since, player.wins, player.wishes[index_of(Wish::new_game)]);
   for (auto& node : player.presence.nodes) archive(node);
   if (auto* bot = archive.optional(player.bot)) archive(bot->level, bot->seed, bot->varies);
 }
 
+/// The fixed layout, which never changes.
 template <class Archive, class RoomRef>
-void lay_out(Archive& archive, RoomRef& room) {
+void lay_out_room(Archive& archive, RoomRef& room) {
   archive(room.kind, room.version, room.game_number, room.draws, room.game);
   archive(room.host_mark, room.played, room.active_at, room.up_since);
   lay_out_player(archive, room.host);
@@ -36,180 +32,130 @@ void lay_out(Archive& archive, RoomRef& room) {
   }
 }
 
-class Writer {
- public:
-  explicit Writer(std::string& bytes) : bytes_(bytes, usual_size) {}
+/// The tagged fields. One is written only if it is in use. A new one takes the next tag, and no tag is reused.
+template <class Visit, class RoomRef>
+void for_each_tagged_field(RoomRef& room, Visit visit) {
+  visit(1, room.correspondence);
+  visit(2, room.undos);
+  visit(3, room.reaction);
+  if (room.clock) visit(4, room.clock->control.per_move);
+  visit(5, room.host.wishes[index_of(Wish::undo)]);
+  if (room.guest) visit(6, room.guest->wishes[index_of(Wish::undo)]);
+  visit(7, room.host.reacted_at);
+  if (room.guest) visit(8, room.guest->reacted_at);
+}
 
-  template <class... Values>
-  void operator()(const Values&... values) {
-    (put(values), ...);
+template <class Archive, class FieldRef>
+void lay_out_field(Archive& archive, FieldRef& field) {
+  if constexpr (std::is_scalar_v<FieldRef>) {
+    archive(field);
+  } else if (auto* value = archive.optional(field)) {
+    archive(*value);
   }
+}
 
-  template <class Value>
-  const Value* optional(const std::optional<Value>& value) {
-    put(value.has_value());
-    return value ? &*value : nullptr;
+void write_tagged_fields(std::string& contents, const Room& room) {
+  protozero::pbf_writer fields(contents);
+  for_each_tagged_field(room, [&](protozero::pbf_tag_type tag, const auto& field) {
+    if (!field) return;
+    std::string bytes;
+    archive::Writer writer(bytes);
+    lay_out_field(writer, field);
+    fields.add_bytes(tag, bytes);
+  });
+}
+
+void read_tagged_fields(std::string_view contents, Room& room) {
+  for (protozero::pbf_reader fields(contents.data(), contents.size()); fields.next();) {
+    if (fields.wire_type() != protozero::pbf_wire_type::length_delimited) throw archive::Unknown();
+    const protozero::pbf_tag_type found = fields.tag();
+    const auto bytes = fields.get_view();
+    archive::Reader reader({bytes.data(), bytes.size()});
+    bool is_known = false;
+    for_each_tagged_field(room, [&](protozero::pbf_tag_type tag, auto& field) {
+      if (tag != found) return;
+      lay_out_field(reader, field);
+      is_known = true;
+    });
+    if (!is_known || !reader.rest().empty()) throw archive::Unknown();
   }
+}
 
- private:
-  template <class Number>
-    requires std::is_scalar_v<Number>
-  void put(Number number) {
-    auto rest = static_cast<std::uint64_t>(number);
-    for (; rest >= 0x80; rest >>= 7U) bytes_.put(static_cast<char>(rest | 0x80U));
-    bytes_.put(static_cast<char>(rest));
-  }
-
-  void put(Millis duration) { put(duration.count()); }
-  void put(Instant instant) { put(instant.time_since_epoch()); }
-  void put(const TokenHash& hash) { bytes_.put({reinterpret_cast<const char*>(hash.data()), hash.size()}); }
-
-  void put(const std::string& text) {
-    put(text.size());
-    bytes_.put(text);
-  }
-
-  /// Only the moves, and the outcome: the board is derived, so it cannot disagree with them.
-  void put(const Game& game) {
-    (*this)(game.variant(), game.moves().size());
-    for (const Cell cell : game.moves()) put(cell);
-    if (const Outcome* outcome = optional(game.outcome())) (*this)(outcome->reason, outcome->winner.value_or(Mark::x));
-  }
-
-  ByteWriter bytes_;
-};
-
-/// After any fault it reads zeros, so nothing need be checked until the end.
-class Reader {
- public:
-  explicit Reader(std::string_view bytes) : rest_(bytes) {}
-
-  template <class... Values>
-  void operator()(Values&... values) {
-    (get(values), ...);
-  }
-
-  template <class Value>
-  Value* optional(std::optional<Value>& value) {
-    return read<bool>() ? &value.emplace() : nullptr;
-  }
-
-  template <class Value>
-  Value read() {
-    Value value{};
-    get(value);
-    return value;
-  }
-
-  [[nodiscard]] bool read_whole() const { return sound_ && rest_.empty(); }
-
- private:
-  std::string_view take(std::size_t size) {
-    sound_ = sound_ && size <= rest_.size();
-    const std::string_view taken = rest_.substr(0, sound_ ? size : 0);
-    rest_.remove_prefix(taken.size());
-    return taken;
-  }
-
-  std::uint64_t number(std::uint64_t most) {
-    std::uint64_t value = 0;
-    for (unsigned shift = 0; shift < 64; shift += 7) {
-      const std::string_view next = take(1);
-      if (next.empty()) break;
-      const auto byte = static_cast<std::uint8_t>(next.front());
-      value |= std::uint64_t{byte & 0x7FU} << shift;
-      if (byte < 0x80 && value <= most) return value;
-      if (byte < 0x80) break;
-    }
-    sound_ = false;
-    return 0;
-  }
-
-  template <std::unsigned_integral Number>
-  void get(Number& value) {
-    value = static_cast<Number>(number(std::numeric_limits<Number>::max()));
-  }
-
-  template <class Enum>
-    requires std::is_enum_v<Enum>
-  void get(Enum& value) {
-    value = static_cast<Enum>(number(names<Enum>.size() - 1));
-  }
-
-  void get(Millis& duration) { duration = Millis(number(max_count)); }
-  void get(Instant& instant) { instant = Instant(read<Millis>()); }
-  void get(TokenHash& hash) { std::ranges::copy(take(hash.size()), hash.begin()); }
-  void get(std::string& text) { text = take(read<std::uint8_t>()); }
-
-  void get(Game& game) {
-    game = Game(read<Variant>());
-    for (auto moves = number(Game::max_moves); moves > 0; --moves) {
-      const auto cell = read<Cell>();
-      sound_ = sound_ && game.legal().contains(cell);
-      if (sound_) game = game.after(cell);
-    }
-    if (!read<bool>()) return;
-    const auto reason = read<Reason>();
-    const auto winner = read<Mark>();
-    if (game.outcome()) return;
-    sound_ = sound_ && (reason == Reason::resignation || reason == Reason::timeout || reason == Reason::abandonment);
-    game = game.forfeited(other(winner), reason);
-  }
-
-  std::string_view rest_;
-  bool sound_ = true;
-};
-
-std::string checksum(std::string_view payload) {
-  constexpr std::array<unsigned char, crypto_shorthash_siphash24_KEYBYTES> no_key{};
-  std::string sum(checksum_size, '\0');
-  crypto_shorthash_siphash24(reinterpret_cast<unsigned char*>(sum.data()),
-                             reinterpret_cast<const unsigned char*>(payload.data()), payload.size(), no_key.data());
-  return sum;
+/// Whether the release that reads only format 1 knows every value in the fixed layout.
+bool fits_format_1(const Room& room) {
+  constexpr std::size_t variants = 2;
+  constexpr std::size_t levels = 3;
+  constexpr std::size_t longest_name = 255;
+  return index_of(room.game.variant()) < variants &&
+         std::ranges::all_of(
+             both_seats,
+             [&](Seat seat) {
+               const Player* player = room.player(seat);
+               if (player == nullptr) return true;
+               return player->name.size() <= longest_name && (!player->bot || index_of(player->bot->level) < levels);
+             });
 }
 
 /// What room logic takes for granted.
 bool is_consistent(const Room& room) {
-  if (room.version > max_count || room.host.bot) return false;
+  if (room.host.bot) return false;
   if ((room.kind == RoomKind::bot) != (room.guest && room.guest->bot)) return false;
+  if (room.kind == RoomKind::bot && std::ranges::count(levels_of(room.game.variant()), room.guest->bot->level) == 0) {
+    return false;
+  }
   if (!room.guest && (room.kind == RoomKind::self || room.game != Game(room.game.variant()))) return false;
+  for (const Seat seat : both_seats) {
+    const bool wants_undo = room.player(seat) != nullptr && room.seated(seat).wants(Wish::undo);
+    if (wants_undo && room.plies_to_undo(seat) > room.game.moves().size()) return false;
+  }
   if (!room.clock || !room.clock->running) return true;
   return room.status() == Status::playing && room.clock->running == room.game.turn();
 }
 
 }  // namespace
 
-std::string sealed(std::string payload) {
-  payload += checksum(payload);
-  return payload;
-}
-
 std::string encode_room(const Room& room) {
-  std::string payload;
-  {
-    Writer writer(payload);
-    writer(record_format);
-    lay_out(writer, room);
-  }
-  return sealed(std::move(payload));
+  constexpr std::size_t usual_size = 192;
+  std::string contents;
+  contents.reserve(usual_size);
+  archive::Writer writer(contents);
+  lay_out_room(writer, room);
+  const std::size_t fixed_size = contents.size();
+  write_tagged_fields(contents, room);
+  const bool is_format_1 = contents.size() == fixed_size && fits_format_1(room);
+  return seal({is_format_1 ? std::uint8_t{1} : std::uint8_t{2}, contents});
 }
 
-std::optional<Room> decode_room(std::string_view body) {
-  if (body.size() < checksum_size) return std::nullopt;
-  const std::string_view payload = body.substr(0, body.size() - checksum_size);
-  if (!body.ends_with(checksum(payload))) return std::nullopt;
-  Reader reader(payload);
-  if (reader.read<std::uint8_t>() != record_format) return std::nullopt;
+std::variant<Room, TooNew, Damaged> decode_room(std::string_view body) {
+  const auto envelope = unseal(body);
+  if (!envelope || envelope->format == 0) return Damaged{};
+  if (envelope->format > newest_record_format) return TooNew{};
   Room room;
-  lay_out(reader, room);
-  if (!reader.read_whole() || !is_consistent(room)) return std::nullopt;
+  try {
+    archive::Reader reader(envelope->contents);
+    lay_out_room(reader, room);
+    if (envelope->format == 1 && !reader.rest().empty()) return Damaged{};
+    read_tagged_fields(reader.rest(), room);
+  } catch (const archive::Unknown&) {
+    // The checksum is right, so this is what a release with one more variant or field would write.
+    if (envelope->format > 1) return TooNew{};
+    return Damaged{};
+  } catch (const protozero::exception&) {
+    return Damaged{};
+  }
+  if (room.version > archive::max_count || !is_consistent(room)) return Damaged{};
   return room;
+}
+
+Record record_of(const Room& room, const RoomPolicy& policy) {
+  ensure(is_consistent(room), "a room that is stored can be read back");
+  return {.body = encode_room(room), .filing = filing_of(room, policy)};
 }
 
 Filing filing_of(const Room& room, const RoomPolicy& policy) {
   const auto deadline = deadline_of(room);
   if (deadline && *deadline < room.active_at + policy.lifetime(room.played)) return {Lane::deadline, *deadline};
-  // Whole seconds spare the index most of a quick game's updates.
+  // Rounding up to whole seconds spares the store's index most of a quick game's updates.
   return {room.played ? Lane::played : Lane::unplayed, std::chrono::ceil<std::chrono::seconds>(room.active_at)};
 }
 

@@ -1,9 +1,10 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <string_view>
+#include <variant>
 
+#include "record/envelope.hpp"
 #include "room/context.hpp"
 #include "room/room.hpp"
 #include "store/store.hpp"
@@ -11,15 +12,20 @@
 // A room as the stores hold it. These bytes are released: every later version must read them.
 namespace ttt {
 
+/// A later release wrote it. It is sound, so it must be neither rewritten nor expired.
+struct TooNew {};
+/// Its checksum is wrong, or it describes a room that play could not have reached.
+struct Damaged {};
+
+/// In the oldest format that can hold this room, so that as many releases as possible can read it.
 [[nodiscard]] std::string encode_room(const Room& room);
 
-/// Nothing, if the bytes are damaged or describe a room that play could not have reached.
-[[nodiscard]] std::optional<Room> decode_room(std::string_view body);
-
-/// `payload` followed by its checksum.
-[[nodiscard]] std::string sealed(std::string payload);
+[[nodiscard]] std::variant<Room, TooNew, Damaged> decode_room(std::string_view body);
 
 /// Under the first thing that will happen to the room with nobody asking.
 [[nodiscard]] Filing filing_of(const Room& room, const RoomPolicy& policy);
+
+/// The room's body and filing, as they are to be committed. The revision is left to the caller.
+[[nodiscard]] Record record_of(const Room& room, const RoomPolicy& policy);
 
 }  // namespace ttt

@@ -11,11 +11,14 @@ namespace ttt {
 
 struct TimeControl {
   static constexpr Millis min_initial{1'000};
+  static constexpr Millis min_per_move{100};
   static constexpr Millis max_initial{86'400'000};
   static constexpr Millis max_increment{60'000};
 
   Millis initial{};
   Millis increment{};
+  /// Every move gets the whole of `initial`, and nothing is carried over.
+  bool per_move = false;
 
   bool operator==(const TimeControl&) const = default;
 };
@@ -43,10 +46,18 @@ struct Clock {
     turn_began = now;
   }
 
-  /// Charges the running side, if any, and credits it with `bonus`.
-  void stop(Instant now, Millis bonus = {}) {
-    if (running) banked[index_of(*running)] = left(*running, now) + bonus;
+  /// Charges the running side, if any, up to `when`.
+  void stop(Instant when) {
+    if (running) banked[index_of(*running)] = left(*running, when);
     running.reset();
+  }
+
+  /// Stops for a move that was made at `when`, and gives the mover what a move earns.
+  void stop_for_move(Instant when) {
+    if (!running) return;
+    Millis& bank = banked[index_of(*running)];
+    stop(when);
+    bank = control.per_move ? control.initial : bank + control.increment;
   }
 
   bool operator==(const Clock&) const = default;

@@ -13,6 +13,7 @@ namespace ttt {
 struct Guards {
   std::optional<std::uint64_t> game;
   std::optional<std::uint64_t> ply;
+  std::optional<std::uint64_t> undos;
 
   bool operator==(const Guards&) const = default;
 };
@@ -31,10 +32,19 @@ struct NewGame {
   bool accept = true;
   bool operator==(const NewGame&) const = default;
 };
+struct Undo {
+  /// Empty to ask for one. Otherwise, the answer to the opponent's wish.
+  std::optional<bool> accept;
+  bool operator==(const Undo&) const = default;
+};
+struct React {
+  Reaction reaction = Reaction::hello;
+  bool operator==(const React&) const = default;
+};
 
 /// Something that only a seated player may do.
 struct Play {
-  std::variant<Move, Resign, Claim, NewGame> action;
+  std::variant<Move, Resign, Claim, NewGame, Undo, React> action;
   Guards guards{};
 
   bool operator==(const Play&) const = default;
@@ -70,6 +80,7 @@ struct Setup {
   Mark host_mark = Mark::x;
   std::optional<Bot> bot;
   std::optional<TimeControl> time_control;
+  bool correspondence = false;
 };
 
 }  // namespace ttt

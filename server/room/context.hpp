@@ -8,6 +8,8 @@ namespace ttt {
 struct RoomPolicy {
   Millis grace = std::chrono::seconds(60);
   Millis ttl = std::chrono::days(7);
+  /// False if players' names are neither stored nor shown.
+  bool names = true;
 
   /// How long a room may sit empty and unchanged.
   [[nodiscard]] Millis lifetime(bool played) const {

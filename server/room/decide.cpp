@@ -10,21 +10,27 @@ namespace {
 using std::to_string;
 using namespace transitions;
 
-constexpr TimeControl match_time_control{std::chrono::seconds(60), std::chrono::seconds(2)};
+constexpr Millis time_between_reactions{2'000};
 
 Player player_for(const Newcomer& newcomer, const Context& context) {
-  Player player{.name = newcomer.name, .token = newcomer.token};
+  Player player{.name = context.policy.names ? newcomer.name : "", .token = newcomer.token};
   player.presence.add(context.roster.self);
   return player;
+}
+
+std::optional<Error> check_guard(const char* name, std::optional<std::uint64_t> sent, std::uint64_t actual) {
+  if (!sent || *sent == actual) return std::nullopt;
+  return Error{ErrorCode::stale,
+               std::string("the room is at ") + name + " " + to_string(actual) + ", not " + to_string(*sent)};
 }
 
 /// One command's view of the room: an overload for each thing that can be asked.
 struct Decider {
   const Room& room;
-  Role role;
+  Sender sender;
   const Context& context;
 
-  Decision operator()(const Look& /*look*/) const { return Accepted{role, std::nullopt}; }
+  Decision operator()(const Look& /*look*/) const { return Accepted{sender.role}; }
 
   Decision operator()(const Return& request) const {
     const auto held = room.role_of(request.token);
@@ -33,10 +39,10 @@ struct Decider {
     for (const Seat seat : both_seats) {
       if (holds(*held, seat)) next.seated(seat).presence.add(context.roster.self);
     }
-    if (next == room) return Accepted{*held, std::nullopt};
+    if (next == room) return Accepted{*held};
     next.active_at = context.now;
     next.up_since = context.roster.up_since;
-    return Accepted{*held, std::move(next)};
+    return Accepted{*held, Change{std::move(next)}};
   }
 
   Decision operator()(const Sit& request) const {
@@ -45,21 +51,24 @@ struct Decider {
     if (request.by_match != (room.kind == RoomKind::match)) {
       return Error{ErrorCode::room_full, "the free seat is kept for quick match"};
     }
-    Room next = next_version(room, context);
-    next.guest = player_for(request.newcomer, context);
-    start_game(next, context.now);
-    return Accepted{Role::guest, std::move(next)};
+    Change change = next_version(room, context);
+    change.room.guest = player_for(request.newcomer, context);
+    start_game(change.room, context.now);
+    return Accepted{Role::guest, std::move(change)};
   }
 
   Decision operator()(const Play& play) const {
-    if (role == Role::spectator) return Error{ErrorCode::not_a_player, "spectators can only watch"};
-    if (auto stale = check(play.guards)) return *stale;
+    if (sender.role == Role::spectator) return Error{ErrorCode::not_a_player, "spectators can only watch"};
+    if (auto stale = check_guard("game", play.guards.game, room.game_number)) return *stale;
+    if (auto stale = check_guard("ply", play.guards.ply, room.game.moves().size())) return *stale;
+    if (auto stale = check_guard("undos", play.guards.undos, room.undos)) return *stale;
     if (room.status() == Status::waiting) {
       return Error{ErrorCode::not_playing, "the game has not started: a seat is still free"};
     }
     // The flag counts from when it fell, not from when a timer noticed.
-    const bool over = room.status() == Status::finished || flag_fall(room, context);
-    if (over && !std::holds_alternative<NewGame>(play.action)) {
+    const bool is_over =
+        room.status() == Status::finished || sender.arrived >= flag_falls_at(room).value_or(Instant::max());
+    if (is_over && !std::holds_alternative<NewGame>(play.action) && !std::holds_alternative<React>(play.action)) {
       return Error{ErrorCode::not_playing, "the game is over; send new_game to play again"};
     }
     return std::visit(*this, play.action);
@@ -70,66 +79,93 @@ struct Decider {
     if (own_seat() != room.seat_of(turn)) {
       return Error{ErrorCode::not_your_turn, "it is " + std::string(name_of(turn)) + "'s turn"};
     }
-    if (!room.game.legal().contains(move.cell)) {
-      return Error{ErrorCode::cell_taken, "cell " + to_string(move.cell) + " is already marked"};
-    }
-    Room next = next_version(room, context);
-    play_move(next, move.cell, context.now);
-    return Accepted{role, std::move(next)};
+    if (room.game.legal().contains(move.cell)) return accept(after_move(room, move.cell, sender.arrived, context));
+    const std::string cell = "cell " + to_string(move.cell);
+    if (room.game.at(move.cell)) return Error{ErrorCode::cell_taken, cell + " is already marked"};
+    return Error{ErrorCode::wrong_board, cell + " is on a board that may not be played now; choose one from legal"};
   }
 
   Decision operator()(const Resign& /*resign*/) const { return lost_by(own_seat(), Reason::resignation); }
 
   Decision operator()(const Claim& /*claim*/) const {
-    const Seat opponent = other(own_seat());
-    const auto grace = room.grace_left(opponent, context.policy.grace, context.now);
+    if (room.correspondence) return Error{ErrorCode::cannot_claim, "nobody wins by absence in a correspondence room"};
+    const auto grace = room.grace_left(other_seat(), context.policy.grace, context.now);
     if (!grace) return Error{ErrorCode::cannot_claim, "your opponent is connected"};
     if (*grace > Millis::zero()) {
       return Error{ErrorCode::cannot_claim, "your opponent has " + to_string(grace->count()) + " ms left to return"};
     }
-    return lost_by(opponent, Reason::abandonment);
+    return lost_by(other_seat(), Reason::abandonment);
   }
 
   Decision operator()(const NewGame& request) const {
-    const bool i_wish = room.seated(own_seat()).wants_new_game;
-    const bool they_wish = room.seated(other(own_seat())).wants_new_game;
-    if (request.accept ? i_wish : !i_wish && !they_wish) return Accepted{role, std::nullopt};
+    if (!request.accept) return decline(Wish::new_game);
+    if (!agrees_at_once() && !room.seated(other_seat()).wants(Wish::new_game)) return ask_for(Wish::new_game);
+    Change change = next_version(room, context);
+    ++change.room.game_number;
+    if (room.kind != RoomKind::self) change.room.host_mark = other(room.host_mark);
+    start_game(change.room, context.now);
+    return accept(std::move(change));
+  }
 
-    Room next = next_version(room, context);
-    if (!request.accept) {
-      clear_wishes(next);
-    } else if (they_wish || room.kind == RoomKind::bot || room.kind == RoomKind::self) {
-      ++next.game_number;
-      if (room.kind != RoomKind::self) next.host_mark = other(room.host_mark);
-      start_game(next, context.now);
-    } else {
-      next.seated(own_seat()).wants_new_game = true;
+  Decision operator()(const Undo& request) const {
+    if (room.clock) return Error{ErrorCode::cannot_undo, "moves cannot be taken back in a room with a clock"};
+    if (request.accept == false) return decline(Wish::undo);
+    if (request.accept == true) {
+      if (!room.seated(other_seat()).wants(Wish::undo)) {
+        return Error{ErrorCode::cannot_undo, "your opponent has not asked to take a move back"};
+      }
+      return accept(after_undo(room, room.plies_to_undo(other_seat()), context));
     }
-    return Accepted{role, std::move(next)};
+    const std::size_t plies = room.plies_to_undo(own_seat());
+    if (plies > room.game.moves().size()) return Error{ErrorCode::cannot_undo, "you have no move to take back"};
+    return agrees_at_once() ? accept(after_undo(room, plies, context)) : ask_for(Wish::undo);
+  }
+
+  Decision operator()(const React& request) const {
+    // A time in the future means that the store's clock was set back, which must not silence anyone.
+    if (const auto last = room.seated(own_seat()).reacted_at; last && *last <= context.now) {
+      const Millis wait = *last + time_between_reactions - context.now;
+      if (wait > Millis::zero()) {
+        return Error{.code = ErrorCode::rate_limited, .message = "a seat may react once in 2 s", .retry_after = wait};
+      }
+    }
+    Change change = next_version(room, context);
+    change.room.seated(own_seat()).reacted_at = context.now;
+    change.room.reaction = {room.mark_of(own_seat()), request.reaction, room.reaction ? room.reaction->count + 1 : 1};
+    return accept(std::move(change));
   }
 
   /// Whoever holds both seats acts for the side to move.
   [[nodiscard]] Seat own_seat() const {
-    if (role == Role::both) return room.seat_of(room.game.turn());
-    return role == Role::host ? Seat::host : Seat::guest;
+    if (sender.role == Role::both) return room.seat_of(room.game.turn());
+    return sender.role == Role::host ? Seat::host : Seat::guest;
   }
 
-  [[nodiscard]] std::optional<Error> check(const Guards& guards) const {
-    const auto differs = [](const char* name, std::uint64_t sent, std::uint64_t actual) {
-      return Error{ErrorCode::stale,
-                   std::string("the room is at ") + name + " " + to_string(actual) + ", not " + to_string(sent)};
-    };
-    if (guards.game && *guards.game != room.game_number) return differs("game", *guards.game, room.game_number);
-    const std::size_t ply = room.game.moves().size();
-    if (guards.ply && *guards.ply != ply) return differs("ply", *guards.ply, ply);
-    return std::nullopt;
+  [[nodiscard]] Seat other_seat() const { return other(own_seat()); }
+
+  /// A bot grants every wish, and two people at one screen have agreed already.
+  [[nodiscard]] bool agrees_at_once() const { return room.kind == RoomKind::bot || room.kind == RoomKind::self; }
+
+  [[nodiscard]] Decision ask_for(Wish wish) const {
+    if (room.seated(own_seat()).wants(wish)) return Accepted{sender.role};
+    Change change = next_version(room, context);
+    change.room.seated(own_seat()).wants(wish) = true;
+    return accept(std::move(change));
+  }
+
+  /// Withdraws the sender's own wish too.
+  [[nodiscard]] Decision decline(Wish wish) const {
+    if (!room.seated(own_seat()).wants(wish) && !room.seated(other_seat()).wants(wish)) return Accepted{sender.role};
+    Change change = next_version(room, context);
+    clear_wishes(change.room, wish);
+    return accept(std::move(change));
   }
 
   [[nodiscard]] Decision lost_by(Seat loser, Reason reason) const {
-    Room next = next_version(room, context);
-    forfeit(next, room.mark_of(loser), reason, context.now);
-    return Accepted{role, std::move(next)};
+    return accept(after_forfeit(room, room.mark_of(loser), reason, context));
   }
+
+  [[nodiscard]] Decision accept(Change change) const { return Accepted{sender.role, std::move(change)}; }
 };
 
 }  // namespace
@@ -139,9 +175,12 @@ Room open_room(const Setup& setup, const Context& context) {
             .game = Game(setup.variant),
             .host = player_for(setup.host, context),
             .host_mark = setup.kind == RoomKind::self ? Mark::x : setup.host_mark,
+            .correspondence = setup.correspondence,
             .active_at = context.now,
             .up_since = context.roster.up_since};
-  const auto control = setup.kind == RoomKind::match ? match_time_control : setup.time_control;
+  const auto& rules = rules_of(setup.variant);
+  const auto control =
+      setup.kind == RoomKind::match ? TimeControl{rules.match_initial, rules.match_increment} : setup.time_control;
   if (control) room.clock = Clock{.control = *control};
   if (setup.kind == RoomKind::self) room.guest = player_for({.token = setup.host.token}, context);
   if (setup.kind == RoomKind::bot) room.guest = Player{.bot = setup.bot};
@@ -149,8 +188,8 @@ Room open_room(const Setup& setup, const Context& context) {
   return room;
 }
 
-Decision decide(const Room& room, Role role, const Command& command, const Context& context) {
-  return std::visit(Decider{room, role, context}, command);
+Decision decide(const Room& room, Sender sender, const Command& command, const Context& context) {
+  return std::visit(Decider{room, sender, context}, command);
 }
 
 }  // namespace ttt

@@ -25,14 +25,16 @@ enum class ErrorCode : std::uint8_t {
   not_playing,
   not_your_turn,
   cell_taken,
+  wrong_board,
   cannot_claim,
+  cannot_undo,
   unavailable,
 };
 template <>
 inline constexpr auto names<ErrorCode> =
     name_list("invalid_json", "invalid_request", "already_in_room", "not_in_room", "rate_limited", "server_full",
               "room_not_found", "bad_token", "room_full", "not_a_player", "stale", "not_playing", "not_your_turn",
-              "cell_taken", "cannot_claim", "unavailable");
+              "cell_taken", "wrong_board", "cannot_claim", "cannot_undo", "unavailable");
 
 /// A refusal: a code for programs and its cause for people.
 struct Error {

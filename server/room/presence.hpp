@@ -7,10 +7,10 @@
 
 namespace ttt {
 
-/// The nodes on which a seat has a connection. Each node adds and removes only itself, or the
-/// dead, so a late disconnect on one cannot undo a reconnect on another.
+/// The nodes on which a seat has a connection. A node adds only itself, and removes only itself
+/// or nodes that have died, so a late disconnect on one cannot undo a reconnect on another.
 struct Presence {
-  /// A fifth node need not be listed, as the seat is connected anyway. It takes the next free slot.
+  /// Four are enough to show that the seat is connected. A fifth node lists itself when a slot comes free.
   std::array<NodeId, 4> nodes{};
 
   [[nodiscard]] bool any() const { return nodes != decltype(nodes){}; }
@@ -20,7 +20,7 @@ struct Presence {
     if (const auto slot = std::ranges::find(nodes, no_node); slot != nodes.end()) *slot = node;
   }
 
-  /// This presence without the dead, and with the roster's own node listed only if `here`.
+  /// This presence without dead nodes, and with the roster's own node listed only if `here`.
   [[nodiscard]] Presence corrected(const Roster& roster, bool here) const {
     Presence next = *this;
     for (NodeId& node : next.nodes) {

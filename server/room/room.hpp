@@ -35,6 +35,22 @@ enum class Status : std::uint8_t { waiting, playing, finished };
 template <>
 inline constexpr auto names<Status> = name_list("waiting", "playing", "finished");
 
+/// Something that one player asks for and the other has to agree to.
+enum class Wish : std::uint8_t { new_game, undo };
+
+enum class Reaction : std::uint8_t { hello, nice, oops, good_game };
+template <>
+inline constexpr auto names<Reaction> = name_list("hello", "nice", "oops", "good_game");
+
+struct LatestReaction {
+  Mark by = Mark::x;
+  Reaction reaction = Reaction::hello;
+  /// How many there have been in this game, so that a client can tell a repeat from an old one.
+  std::uint32_t count = 0;
+
+  bool operator==(const LatestReaction&) const = default;
+};
+
 struct Bot {
   Level level = Level::medium;
   std::uint32_t seed = 0;
@@ -53,8 +69,12 @@ struct Player {
   /// While away: when the grace began.
   Instant away_since;
   std::uint32_t wins = 0;
-  bool wants_new_game = false;
+  std::array<bool, 2> wishes{};
+  /// When this player last sent a reaction.
+  std::optional<Instant> reacted_at;
 
+  [[nodiscard]] bool& wants(Wish wish) { return wishes[index_of(wish)]; }
+  [[nodiscard]] bool wants(Wish wish) const { return wishes[index_of(wish)]; }
   [[nodiscard]] bool connected() const { return bot || presence.any(); }
 
   bool operator==(const Player&) const = default;
@@ -63,7 +83,7 @@ struct Player {
 /// Everything that is stored about a room.
 struct Room {
   RoomKind kind = RoomKind::friends;
-  /// Counts the changes to the game, the seats and the wishes. Presence is not among them.
+  /// Counts the changes to the game, the seats, the wishes and the reaction. Presence is not among them.
   std::uint64_t version = 1;
   std::uint32_t game_number = 1;
   std::uint32_t draws = 0;
@@ -72,6 +92,11 @@ struct Room {
   Player host;
   std::optional<Player> guest;
   Mark host_mark = Mark::x;
+  /// Absence costs nothing here: nobody can claim a win by it, and no wish lapses for it.
+  bool correspondence = false;
+  /// How many undos have been granted in this game.
+  std::uint32_t undos = 0;
+  std::optional<LatestReaction> reaction;
   /// Whether a move was ever played here. Rooms without one expire sooner.
   bool played = false;
   /// When it last changed or was known to have someone in it.
@@ -108,11 +133,20 @@ struct Room {
 
   /// While playing and away: the time until the opponent may claim the win.
   [[nodiscard]] std::optional<Millis> grace_left(Seat seat, Millis grace, Instant now) const {
-    if (status() != Status::playing || seated(seat).connected()) return std::nullopt;
+    if (status() != Status::playing || correspondence || seated(seat).connected()) return std::nullopt;
     return std::clamp(seated(seat).away_since + grace - now, Millis::zero(), grace);
   }
 
   [[nodiscard]] bool is_bots_turn() const { return status() == Status::playing && seated(seat_of(game.turn())).bot; }
+
+  /// How many moves an undo takes back: the asker's last, and the reply if there is one. At one
+  /// screen it is simply the last move.
+  [[nodiscard]] std::size_t plies_to_undo(Seat asker) const {
+    return kind != RoomKind::self && asker == seat_of(game.turn()) ? 2 : 1;
+  }
+
+  /// Whether a person has a connection to either seat, on any node.
+  [[nodiscard]] bool has_players_present() const { return host.presence.any() || (guest && guest->presence.any()); }
 
   bool operator==(const Room&) const = default;
 };

@@ -10,25 +10,32 @@ namespace {
 
 using namespace transitions;
 
-bool has_players_present(const Room& room) {
-  return room.host.presence.any() || (room.guest && room.guest->presence.any());
-}
+/// A node that is searching for a bot's move renews the room this often. If it stops, it has died,
+/// and another node takes the search over.
+constexpr Millis search_renewal{5'000};
+/// Only the mover's own node knows whether a move is waiting there, so the others give it this long.
+constexpr Millis wait_for_movers_node{250};
 
 /// Well before the room would look abandoned to other nodes.
 Instant renewal_time(const Room& room, const RoomPolicy& policy) {
-  return room.active_at + policy.lifetime(room.played) / 2;
+  const Millis usual = policy.lifetime(room.played) / 2;
+  const bool is_searching = room.has_players_present() && turn_to_search(room);
+  return room.active_at + (is_searching ? std::min(usual, search_renewal) : usual);
 }
 
 Presence true_presence(const Player& player, Seat seat, const Attendance& here, const Context& context) {
   return player.presence.corrected(context.roster, here.seats[index_of(seat)]);
 }
 
+bool has_lapsed_wishes(const Room& room, const Player& player) {
+  return !room.correspondence && !player.connected() && (player.wants(Wish::new_game) || player.wants(Wish::undo));
+}
+
 bool has_stale_presence(const Room& room, const Attendance& here, const Context& context) {
   return std::ranges::any_of(both_seats, [&](Seat seat) {
     const Player* player = room.player(seat);
     if (player == nullptr) return false;
-    const bool wishes_while_away = player->wants_new_game && !player->connected();
-    return wishes_while_away || true_presence(*player, seat, here, context) != player->presence;
+    return has_lapsed_wishes(room, *player) || true_presence(*player, seat, here, context) != player->presence;
   });
 }
 
@@ -37,12 +44,12 @@ void forgive_outage(Room& room, Instant up_since) {
   if (room.clock) room.clock->turn_began = up_since;
   room.host.away_since = up_since;
   if (room.guest) room.guest->away_since = up_since;
-  if (has_players_present(room)) room.active_at = std::max(room.active_at, up_since);
+  if (room.has_players_present()) room.active_at = std::max(room.active_at, up_since);
   room.up_since = up_since;
 }
 
 /// The room after an outage, a disconnect or the death of a node.
-Room caught_up(const Room& room, const Attendance& here, const Context& context) {
+Change caught_up(const Room& room, const Attendance& here, const Context& context) {
   Room next = room;
   const bool after_outage = room.up_since != context.roster.up_since;
   if (after_outage) forgive_outage(next, context.roster.up_since);
@@ -53,21 +60,30 @@ Room caught_up(const Room& room, const Attendance& here, const Context& context)
     Player& player = next.seated(seat);
     const bool was_connected = player.connected();
     player.presence = true_presence(player, seat, here, context);
-    if (player.connected()) continue;
-    if (was_connected && !after_outage) next.active_at = player.away_since = context.now;
-    if (player.wants_new_game) {
-      player.wants_new_game = false;
+    if (was_connected && !player.connected() && !after_outage) next.active_at = player.away_since = context.now;
+    if (has_lapsed_wishes(next, player)) {
+      player.wishes = {};
       next.version = room.version + 1;
     }
   }
-  return next;
+  return {std::move(next)};
 }
 
-Room after_bots_move(const Room& room, const Context& context) {
+/// It must be a bot's turn.
+BotTurn bots_turn(const Room& room) {
   const Bot bot = room.seated(room.seat_of(room.game.turn())).bot.value();
-  Room next = next_version(room, context);
-  play_move(next, choose_move(room.game, bot.level, bot.varies ? bot.seed + room.game_number : bot.seed), context.now);
-  return next;
+  return {.level = bot.level,
+          .seed = bot.varies ? bot.seed + room.game_number : bot.seed,
+          .guards = {room.game_number, room.game.moves().size(), room.undos}};
+}
+
+/// When this node may end the game on time.
+Instant flag_time(const Room& room, const Attendance& here) {
+  const auto falls_at = flag_falls_at(room);
+  if (!falls_at) return Instant::max();
+  const Seat mover = room.seat_of(room.game.turn());
+  const bool is_elsewhere = !here.seats[index_of(mover)] && room.seated(mover).connected();
+  return is_elsewhere ? *falls_at + wait_for_movers_node : *falls_at;
 }
 
 }  // namespace
@@ -77,22 +93,36 @@ Upkeep settle(const Room& room, const Attendance& here, const Context& context) 
 
   const bool needs_renewal = here.just_emptied || (here.anyone && context.now >= renewal_time(room, context.policy));
   const bool lifetime_over = context.now >= room.active_at + context.policy.lifetime(room.played);
-  if (lifetime_over && !needs_renewal && !has_players_present(room)) return Expired{};
+  if (lifetime_over && !needs_renewal && !room.has_players_present()) return Expired{};
 
   const bool owed_time = room.status() == Status::playing && room.up_since != context.roster.up_since;
   if (owed_time || needs_renewal || has_stale_presence(room, here, context)) return caught_up(room, here, context);
-  if (room.is_bots_turn()) return after_bots_move(room, context);
-  if (auto flagged = flag_fall(room, context)) return std::move(*flagged);
+
+  if (room.is_bots_turn() && !turn_to_search(room)) {
+    const BotTurn turn = bots_turn(room);
+    return after_move(room, choose_move(room.game, turn.level, turn.seed), context.now, context);
+  }
+  if (here.mover_waiting_since.value_or(context.now) >= flag_time(room, here)) {
+    return after_forfeit(room, room.game.turn(), Reason::timeout, context);
+  }
   return Settled{};
 }
 
 std::optional<Instant> deadline_of(const Room& room) {
-  if (room.is_bots_turn()) return room.active_at;
-  return room.clock ? room.clock->flag_falls_at() : std::nullopt;
+  if (!room.is_bots_turn()) return flag_falls_at(room);
+  if (!turn_to_search(room)) return room.active_at;
+  // A player who has left is owed no search until someone looks at the room again.
+  return room.has_players_present() ? std::optional(room.active_at + search_renewal) : std::nullopt;
 }
 
-Instant next_upkeep(const Room& room, const RoomPolicy& policy) {
-  return std::min(deadline_of(room).value_or(Instant::max()), renewal_time(room, policy));
+Instant next_upkeep(const Room& room, const Attendance& here, const RoomPolicy& policy) {
+  return std::min(flag_time(room, here), renewal_time(room, policy));
+}
+
+std::optional<BotTurn> turn_to_search(const Room& room) {
+  if (!room.is_bots_turn()) return std::nullopt;
+  const BotTurn turn = bots_turn(room);
+  return needs_search(room.game.variant(), turn.level) ? std::optional(turn) : std::nullopt;
 }
 
 }  // namespace ttt

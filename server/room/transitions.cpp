@@ -1,70 +1,101 @@
 #include "room/transitions.hpp"
 
+#include "base/ensure.hpp"
+
 namespace ttt::transitions {
 namespace {
 
 void start_turn(Room& room, Instant now) {
+  if (!room.clock) return;
   // First moves are untimed, so that a host who is off sharing the link loses nothing. Strangers
-  // get no such allowance, or one could hold the other up for ever.
-  const bool timed = room.kind == RoomKind::match || room.game.moves().size() >= 2;
-  if (room.clock && timed) room.clock->start(room.game.turn(), now);
+  // and scripts on a per-move clock get no such allowance, or one could hold the other up for ever.
+  const bool timed = room.kind == RoomKind::match || room.clock->control.per_move || room.game.moves().size() >= 2;
+  if (timed) room.clock->start(room.game.turn(), now);
 }
 
-void score(Room& room, const Outcome& outcome) {
-  if (outcome.winner) {
-    ++room.seated(room.seat_of(*outcome.winner)).wins;
+void clear_all_wishes(Room& room) {
+  for (const Seat seat : both_seats) room.seated(seat).wishes = {};
+}
+
+PastGame::Side side_of(const Player& player, const RoomPolicy& policy) {
+  return {policy.names ? player.name : "", player.bot ? std::optional(player.bot->level) : std::nullopt};
+}
+
+void finish_game(Change& change, const Context& context) {
+  Room& room = change.room;
+  if (const auto winner = room.game.outcome().value().winner) {
+    ++room.seated(room.seat_of(*winner)).wins;
   } else {
     ++room.draws;
   }
-  clear_wishes(room);
+  clear_all_wishes(room);
+  change.finished = PastGame{.number = room.game_number, .game = room.game, .ended_at = context.now};
+  for (const Mark mark : both_marks) {
+    change.finished->sides[index_of(mark)] = side_of(room.seated(room.seat_of(mark)), context.policy);
+  }
 }
 
 }  // namespace
 
-Room next_version(const Room& room, const Context& context) {
-  Room next = room;
-  ++next.version;
-  next.active_at = context.now;
-  next.up_since = context.roster.up_since;
-  return next;
+Change next_version(const Room& room, const Context& context) {
+  Change change{room};
+  ++change.room.version;
+  change.room.active_at = context.now;
+  change.room.up_since = context.roster.up_since;
+  return change;
 }
 
 void start_game(Room& room, Instant now) {
   room.game = Game(room.game.variant());
+  room.undos = 0;
+  room.reaction.reset();
   if (room.clock) room.clock = Clock{.control = room.clock->control};
   for (const Seat seat : both_seats) room.seated(seat).away_since = now;
-  clear_wishes(room);
+  clear_all_wishes(room);
   start_turn(room, now);
 }
 
-void play_move(Room& room, Cell cell, Instant now) {
-  room.seated(room.seat_of(room.game.turn())).wants_new_game = false;
-  room.game = room.game.after(cell);
-  room.played = true;
-  if (room.clock) room.clock->stop(now, room.clock->control.increment);
-  if (const auto& outcome = room.game.outcome()) {
-    score(room, *outcome);
-  } else {
-    start_turn(room, now);
-  }
+void clear_wishes(Room& room, Wish wish) {
+  for (const Seat seat : both_seats) room.seated(seat).wants(wish) = false;
 }
 
-void forfeit(Room& room, Mark loser, Reason reason, Instant now) {
-  room.game = room.game.forfeited(loser, reason);
-  if (room.clock) room.clock->stop(now);
-  score(room, room.game.outcome().value());
+Change after_move(const Room& room, Cell cell, Instant arrived, const Context& context) {
+  ensure(room.status() == Status::playing && room.game.legal().contains(cell), "only a legal move is played");
+  Change change = next_version(room, context);
+  Room& next = change.room;
+  change.has_move = next.played = true;
+  next.seated(room.seat_of(room.game.turn())).wants(Wish::new_game) = false;
+  clear_wishes(next, Wish::undo);
+  next.game = room.game.after(cell);
+  if (next.clock) next.clock->stop_for_move(arrived);
+  next.game.outcome() ? finish_game(change, context) : start_turn(next, context.now);
+  return change;
 }
 
-void clear_wishes(Room& room) {
-  for (const Seat seat : both_seats) room.seated(seat).wants_new_game = false;
+Change after_forfeit(const Room& room, Mark loser, Reason reason, const Context& context) {
+  ensure(room.status() == Status::playing, "a game ends once");
+  Change change = next_version(room, context);
+  change.room.game = room.game.forfeited(loser, reason);
+  if (change.room.clock) change.room.clock->stop(context.now);
+  finish_game(change, context);
+  return change;
 }
 
-std::optional<Room> flag_fall(const Room& room, const Context& context) {
-  const auto falls_at = room.clock ? room.clock->flag_falls_at() : std::nullopt;
-  if (!falls_at || context.now < *falls_at) return std::nullopt;
-  Room next = next_version(room, context);
-  forfeit(next, room.game.turn(), Reason::timeout, context.now);
-  return next;
+Change after_undo(const Room& room, std::size_t plies, const Context& context) {
+  const auto moves = room.game.moves();
+  ensure(room.status() == Status::playing && plies <= moves.size(), "only a game in play is taken back");
+  Change change = next_version(room, context);
+  Room& next = change.room;
+  // Playing the shorter game again brings back vanished marks and reopens boards, in any variant.
+  next.game = Game(room.game.variant());
+  for (const Cell cell : moves.first(moves.size() - plies)) next.game = next.game.after(cell);
+  ++next.undos;
+  clear_wishes(next, Wish::undo);
+  return change;
+}
+
+std::optional<Instant> flag_falls_at(const Room& room) {
+  return room.clock && !room.is_bots_turn() ? room.clock->flag_falls_at() : std::nullopt;
 }
 
 }  // namespace ttt::transitions

@@ -1,20 +1,24 @@
 #pragma once
 
+#include "room/change.hpp"
 #include "room/context.hpp"
-#include "room/room.hpp"
 
-// The steps that requests and the passing of time share. They check nothing: callers have.
+// The steps that requests and the passing of time share. Their callers have checked that they are allowed.
 namespace ttt::transitions {
 
-/// A copy of `room` to make a visible change in.
-[[nodiscard]] Room next_version(const Room& room, const Context& context);
+/// A copy of `room` in which to make a change that clients are to see.
+[[nodiscard]] Change next_version(const Room& room, const Context& context);
 
 void start_game(Room& room, Instant now);
-void play_move(Room& room, Cell cell, Instant now);
-void forfeit(Room& room, Mark loser, Reason reason, Instant now);
-void clear_wishes(Room& room);
+void clear_wishes(Room& room, Wish wish);
 
-/// Ends the game if the side to move is out of time, and gives the result.
-[[nodiscard]] std::optional<Room> flag_fall(const Room& room, const Context& context);
+/// The mover's clock is charged up to `arrived`, and the opponent's starts now.
+[[nodiscard]] Change after_move(const Room& room, Cell cell, Instant arrived, const Context& context);
+[[nodiscard]] Change after_forfeit(const Room& room, Mark loser, Reason reason, const Context& context);
+/// Takes back the last `plies` moves.
+[[nodiscard]] Change after_undo(const Room& room, std::size_t plies, const Context& context);
+
+/// When the side to move runs out of time. A bot never does.
+[[nodiscard]] std::optional<Instant> flag_falls_at(const Room& room);
 
 }  // namespace ttt::transitions

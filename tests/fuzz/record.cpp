@@ -1,9 +1,10 @@
-// Whatever the record decoder accepts must be safe to show, to play on and to store again.
-#include <cstdlib>
-
+// Whatever the record decoders accept must be safe to show, to play on and to store again.
 #include <nlohmann/json.hpp>
 
+#include "base/ensure.hpp"
 #include "protocol/encode.hpp"
+#include "protocol/state.hpp"
+#include "record/game_record.hpp"
 #include "record/room_record.hpp"
 #include "room/decide.hpp"
 #include "room/settle.hpp"
@@ -13,40 +14,48 @@ using namespace ttt;
 namespace {
 
 void check(const Room& room, const Context& context) {
-  std::string head;
-  std::string body;
-  encode_state_head(head, {}, room, Role::host);
-  encode_state_body(body, "7KQ2M9XD", room, context);
-  if (!nlohmann::json::accept(head + body)) std::abort();
-  if (filing_of(room, context.policy).lane == Lane::none) std::abort();
+  ensure(nlohmann::json::accept(StateMessage("7KQ2M9XD", room, context).for_reader(Role::host)), "a state is JSON");
+  ensure(record_of(room, context.policy).is_room(), "a room is filed");
+}
+
+void play_on(Room room) {
+  const Roster roster{.self = 1, .alive = {1}, .up_since = room.up_since};
+  const RoomPolicy policy;
+  const Context context{room.active_at + Millis(5'000), roster, policy};
+  check(room, context);
+  for (int steps = 0;; ++steps) {
+    const Upkeep upkeep = settle(room, {.seats = {true, false}, .anyone = true}, context);
+    if (!std::holds_alternative<Change>(upkeep)) break;
+    ensure(steps < 10, "a room settles");
+    room = std::get<Change>(upkeep).room;
+    check(room, context);
+  }
+
+  const Cell cell = room.game.legal().empty() ? 0 : room.game.legal().nth(0);
+  for (const Command& command :
+       std::initializer_list<Command>{Play{Move{4}}, Play{Move{cell}}, Play{Resign{}}, Play{Claim{}}, Play{NewGame{}},
+                                      Play{Undo{}}, Play{Undo{true}}, Play{React{}}, Sit{}, Return{room.host.token}}) {
+    const Decision decision = decide(room, {Role::host, context.now}, command, context);
+    const auto* accepted = std::get_if<Accepted>(&decision);
+    if (accepted != nullptr && accepted->change) check(accepted->change->room, context);
+  }
 }
 
 }  // namespace
 
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  // Sealed here, or the checksum would keep the fuzzer out of the decoder.
-  auto room = decode_room(sealed({reinterpret_cast<const char*>(data), size}));
-  if (!room) return 0;
-  if (decode_room(encode_room(*room)) != room) std::abort();
-
-  const Roster roster{.self = 1, .alive = {1}, .up_since = room->up_since};
-  const RoomPolicy policy;
-  const Context context{room->active_at + Millis(5'000), roster, policy};
-  check(*room, context);
-  for (int steps = 0;; ++steps) {
-    const Upkeep upkeep = settle(*room, {.seats = {true, false}, .anyone = true}, context);
-    if (!std::holds_alternative<Room>(upkeep)) break;
-    if (steps == 10) std::abort();
-    room = std::get<Room>(upkeep);
-    check(*room, context);
+  if (size == 0) return 0;
+  // It is sealed here, or the checksum would keep the fuzzer out of the decoders.
+  const std::string body = seal({data[0], {reinterpret_cast<const char*>(data) + 1, size - 1}});
+  if (const auto past = decode_past_game(body)) {
+    ensure(decode_past_game(encode_past_game(*past)) == past, "a past game survives being stored again");
+    ensure(nlohmann::json::accept(encode_past_games("7KQ2M9XD", std::array{*past}, {})), "a history is JSON");
   }
-
-  for (const Command& command : std::initializer_list<Command>{Play{Move{4}}, Play{Resign{}}, Play{Claim{}},
-                                                               Play{NewGame{}}, Sit{}, Return{room->host.token}}) {
-    const Decision decision = decide(*room, Role::host, command, context);
-    if (const auto* accepted = std::get_if<Accepted>(&decision); accepted && accepted->next)
-      check(*accepted->next, context);
+  const auto decoded = decode_room(body);
+  if (const auto* room = std::get_if<Room>(&decoded)) {
+    ensure(std::get<Room>(decode_room(encode_room(*room))) == *room, "a room survives being stored again");
+    play_on(*room);
   }
   return 0;
 }

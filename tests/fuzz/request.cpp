@@ -1,31 +1,44 @@
 // Any bytes must give a request or a refusal, and the answer must be valid JSON with the right id.
-#include <cstdlib>
-
 #include <nlohmann/json.hpp>
 
+#include "base/ensure.hpp"
 #include "protocol/analysis.hpp"
 #include "protocol/decode.hpp"
 #include "protocol/encode.hpp"
 #include "protocol/text.hpp"
 
+using namespace ttt;
+using Json = nlohmann::json;
+
+namespace {
+
+void check_as_request(std::string_view text, Variant variant) {
+  const auto [id, content] = decode_request(text, variant);
+  const auto* error = std::get_if<Error>(&content);
+  const Json answer = Json::parse(error != nullptr ? encode_error(id, *error) : encode_pong(id));
+  if (error != nullptr && error->code == ErrorCode::invalid_json) return;
+  const Json request = Json::parse(text);
+  ensure(!answer.contains("id") || answer["id"] == request.at("id"), "the id comes back unchanged");
+}
+
+void check_as_list_of_moves(std::string_view text, Variant variant) {
+  const auto asked = read_analysis_query({name_of(variant), text});
+  const auto* refusal = std::get_if<Error>(&asked);
+  ensure(Json::accept(refusal != nullptr ? encode_error({}, *refusal) : encode_analysis(std::get<Analysis>(asked))),
+         "an analysis or its refusal is JSON");
+}
+
+}  // namespace
+
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  using Json = nlohmann::json;
   const std::string_view text(reinterpret_cast<const char*>(data), size);
-  const auto [id, content] = ttt::decode_request(text);
-  const auto* error = std::get_if<ttt::Error>(&content);
-  const Json answer = Json::parse(error != nullptr ? ttt::encode_error(id, *error) : ttt::encode_pong(id));
-
-  if (error == nullptr || error->code != ttt::ErrorCode::invalid_json) {
-    const Json request = Json::parse(text);
-    if (answer.contains("id") && answer["id"] != request.at("id")) std::abort();
+  for (const Variant variant : all_variants()) {
+    check_as_request(text, variant);
+    // The other text that strangers control comes in a URL, and need not even be UTF-8.
+    check_as_list_of_moves(text, variant);
   }
-
-  // The other text that strangers control comes in a URL, and need not even be UTF-8.
-  if (const auto code = ttt::read_room_code(text); code && ttt::read_room_code(*code) != code) std::abort();
-  const auto analysis = ttt::analyse("", text);
-  const auto* refusal = std::get_if<ttt::Error>(&analysis);
-  if (!Json::accept(refusal != nullptr ? ttt::encode_error({}, *refusal) : std::get<std::string>(analysis)))
-    std::abort();
+  const auto code = read_room_code(text);
+  ensure(!code || read_room_code(*code) == code, "a code reads as itself");
   return 0;
 }

@@ -2,11 +2,20 @@
 
 namespace ttt {
 
-std::shared_ptr<Link> Client::reconnect(EventLoop& loop, Hub& hub) {
-  if (link) link->on_message = nullptr;
+std::shared_ptr<Link> Client::reconnect(Node& node) {
+  if (link) {
+    link->on_message = nullptr;
+    link->on_handed_over = [&referee = referee_, room = room_](const std::string& request) {
+      referee.on_request(nullptr, room, Json::parse(request));
+    };
+  }
+  referee_.forget_move(this);
   asked_.clear();
+  handed_over_ = 0;
   state = nullptr;
-  return std::exchange(link, std::make_shared<Link>(loop, hub, [this](const Json& message) { hear(message); }));
+  auto fresh = std::make_shared<Link>(node, [this](const Json& message) { hear(message); });
+  fresh->on_handed_over = [this](const std::string&) { on_handed_over(); };
+  return std::exchange(link, std::move(fresh));
 }
 
 bool Client::return_to_seat() {
@@ -16,6 +25,7 @@ bool Client::return_to_seat() {
 }
 
 void Client::act() {
+  link->set_backed_up(dice_.one_in(15));
   if (return_to_seat()) return;
   if (state.is_null()) return awaits_reply() ? send({{"type", "ping"}}) : find_a_room();
   if (asked_.size() < 3) play();
@@ -23,7 +33,7 @@ void Client::act() {
 
 void Client::find_a_room() {
   const std::size_t choice = dice_.below(10);
-  if (choice < 2) return send({{"type", "match"}});
+  if (choice < 2) return send({{"type", "match"}, {"variant", dice_.one_in(4) ? "ultimate" : "recursive"}});
   if (choice < 7 && !invites_.empty()) {
     // The newest, so that several clients race for one seat.
     room_ = invites_.back();
@@ -32,10 +42,20 @@ void Client::find_a_room() {
     seat_confirmed_ = false;
     return send({{"type", "join"}, {"room", room_}, {"token", token_}});
   }
+  create_room();
+}
+
+void Client::create_room() {
   constexpr std::array opponents{"friend", "friend", "bot", "self"};
-  Json create{{"type", "create"}, {"opponent", dice_.pick(opponents)}, {"mark", "random"}};
-  if (dice_.one_in(2)) create["variant"] = "classic";
-  if (dice_.one_in(2)) create["clock"] = {{"initial_ms", 1'000 + dice_.below(2'000)}};
+  Json create{{"type", "create"},
+              {"opponent", dice_.pick(opponents)},
+              {"mark", "random"},
+              {"variant", dice_.pick(names<Variant>)}};
+  if (dice_.one_in(2)) {
+    create["clock"] = {{"initial_ms", 1'000 + dice_.below(2'000)}, {"per_move", dice_.one_in(3)}};
+  } else if (create["opponent"] == "friend") {
+    create["correspondence"] = dice_.one_in(2);
+  }
   send(create);
 }
 
@@ -43,8 +63,11 @@ void Client::play() {
   const Json game = state["game"];
   const bool my_turn = !state["legal"].empty() && (state["you"] == "both" || state["you"] == state["turn"]);
   if (my_turn && !dice_.one_in(8)) {
-    const Json move{
-        {"type", "move"}, {"cell", dice_.pick(state["legal"])}, {"game", game}, {"ply", state["moves"].size()}};
+    const Json move{{"type", "move"},
+                    {"cell", dice_.pick(state["legal"])},
+                    {"game", game},
+                    {"ply", state["moves"].size()},
+                    {"undos", state["undos"]}};
     send(move);
     if (dice_.one_in(10)) send(move);
     return;
@@ -55,6 +78,9 @@ void Client::play() {
   if (choice == 2 || (choice < 12 && state["you"] == "spectator")) send({{"type", "leave"}});
   if (choice >= 12 && choice < 15) send({{"type", "sync"}});
   if (choice >= 15 && choice < 19) send({{"type", "claim"}, {"game", game}});
+  if (choice >= 20 && choice < 24) send({{"type", "undo"}, {"undos", state["undos"]}});
+  if (choice >= 24 && choice < 30) send({{"type", "undo"}, {"accept", choice > 24}});
+  if (choice == 30) send({{"type", "react"}, {"reaction", dice_.pick(names<Reaction>)}});
   if (choice == 19 || (choice > 40 && state["status"] == "finished")) send({{"type", "new_game"}, {"game", game}});
 }
 
@@ -63,6 +89,8 @@ void Client::send(Json request) {
   link->write(request.dump());
   asked_.push_back({std::move(request), referee_.shown(room_)});
 }
+
+void Client::on_handed_over() { referee_.on_request(this, room_, asked_.at(handed_over_++).request); }
 
 void Client::hear(const Json& message) {
   const bool is_state = message["type"] == "state";
@@ -85,6 +113,8 @@ void Client::on_reply(const Json& reply) {
   insist(awaits_reply() && asked_.front().request["id"] == reply["id"], "each request gets one reply, in order");
   const Asked asked = std::move(asked_.front());
   asked_.pop_front();
+  --handed_over_;
+  referee_.forget_move(this);
   const Json& type = reply["type"];
   if (type == "state") least_version_ = std::max(least_version_, asked.shown);
   if (type == "left") {

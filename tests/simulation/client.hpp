@@ -18,13 +18,15 @@ class Client {
       : dice_(dice), referee_(referee), invites_(invites) {}
 
   /// Replaces the connection, and gives the old one, of which the server does not know yet.
-  std::shared_ptr<Link> reconnect(EventLoop& loop, Hub& hub);
+  std::shared_ptr<Link> reconnect(Node& node);
   /// Goes back to its seat if it has one and is not there.
   bool return_to_seat();
   void act();
 
   [[nodiscard]] bool is_connected() const { return link && link->is_open(); }
   [[nodiscard]] bool awaits_reply() const { return !asked_.empty(); }
+  /// Empty for a spectator.
+  [[nodiscard]] const std::string& token() const { return token_; }
 
   std::shared_ptr<Link> link;
   /// The latest that this connection was sent; null outside a room.
@@ -39,7 +41,9 @@ class Client {
 
   void send(Json request);
   void find_a_room();
+  void create_room();
   void play();
+  void on_handed_over();
   void hear(const Json& message);
   void on_reply(const Json& reply);
 
@@ -47,6 +51,8 @@ class Client {
   Referee& referee_;
   std::vector<std::string>& invites_;
   std::deque<Asked> asked_;
+  /// How many of those the hub has been given.
+  std::size_t handed_over_ = 0;
   int last_id_ = 0;
   std::string room_;
   std::string token_;

@@ -1,11 +1,13 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <set>
 #include <vector>
 
+#include "base/pause_watch.hpp"
 #include "simulation/dice.hpp"
-#include "simulation/virtual_loop.hpp"
+#include "simulation/process.hpp"
 #include "store/memory/record_table.hpp"
 
 namespace ttt {
@@ -13,7 +15,7 @@ namespace ttt {
 class FaultyStore;
 
 /// The database behind every node's FaultyStore.
-struct Engine {
+struct Backend {
   void begin_outage();
   void end_outage();
   /// Each node hears of the roster in its own time.
@@ -25,18 +27,18 @@ struct Engine {
   bool shared = true;
   /// While set, calls are slow, fail, lose their answers and lose their news.
   bool faulty = false;
-  std::function<void(const Write&)> on_write = [](const Write&) {};
+  std::function<void(const Commit&)> on_commit = [](const Commit&) {};
   RecordTable table{1'000};
   Roster roster{.newest = 0, .up_since = loop.instant()};
   bool down = false;
   std::vector<FaultyStore*> nodes{};
 };
 
-/// One node's unreliable connection to the engine. Destroying it kills the node: what it had sent
-/// may still land, but it hears nothing more.
+/// One node's unreliable connection to the backend. When its process is killed, what it had sent may
+/// still land, but it hears nothing more.
 class FaultyStore final : public Store {
  public:
-  explicit FaultyStore(Engine& engine);
+  FaultyStore(Backend& backend, Process& process);
   FaultyStore(const FaultyStore&) = delete;
   FaultyStore& operator=(const FaultyStore&) = delete;
   ~FaultyStore() override;
@@ -50,28 +52,30 @@ class FaultyStore final : public Store {
   void unwatch(const std::string& key) override { watched_.erase(key); }
   void close(std::function<void()> done) override { later(std::move(done)); }
 
-  [[nodiscard]] bool is_shared() const override { return engine_.shared; }
+  [[nodiscard]] bool is_shared() const override { return backend_.shared; }
   [[nodiscard]] bool is_ready() const override { return ready_; }
-  [[nodiscard]] Instant now() const override { return engine_.loop.instant(); }
+  [[nodiscard]] Instant now() const override;
   [[nodiscard]] const Roster& roster() const override { return roster_; }
-  [[nodiscard]] std::size_t room_count() const override { return engine_.table.room_count(); }
-  [[nodiscard]] std::size_t room_limit() const override { return engine_.table.room_limit(); }
+  [[nodiscard]] std::size_t room_count() const override { return backend_.table.room_count(); }
+  [[nodiscard]] std::size_t room_limit() const override { return backend_.table.room_limit(); }
 
  private:
-  friend Engine;
+  friend Backend;
 
   template <class Answer>
-  void call(const std::function<Answer()>& at_engine, const Answer& failure, const std::function<void(Answer)>& done);
+  void call(const std::function<Answer()>& at_backend, const Answer& failure, const std::function<void(Answer)>& done);
   void hear(const Write& write);
   void read_roster();
   /// After a delay, unless the node has died by then.
   void later(std::function<void()> action);
 
-  Engine& engine_;
-  Roster roster_;
+  Backend& backend_;
+  Process& process_;
+  mutable Roster roster_;
   bool ready_;
   std::set<std::string> watched_;
-  std::shared_ptr<bool> alive_ = std::make_shared<bool>();
+  /// Only for a server with a store of its own, as in the real stores.
+  mutable std::optional<PauseWatch> pauses_;
 };
 
 }  // namespace ttt

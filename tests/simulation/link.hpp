@@ -7,7 +7,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "hub/hub.hpp"
+#include "simulation/node.hpp"
 
 namespace ttt {
 
@@ -16,59 +16,48 @@ using Json = nlohmann::json;
 /// A connection to a hub with no socket under it. Like a real one, it hands over a request at a time.
 class Link final : public Peer {
  public:
-  Link(EventLoop& loop, Hub& hub, std::function<void(const Json&)> listener, const Address& address = {})
-      : on_message(std::move(listener)),
-        hub_(&hub),
-        session_(hub.connect(*this, address)),
-        reader_(loop.make_timer([this] { read(); })) {}
+  Link(Node& node, std::function<void(const Json&)> listener, const Address& address = {});
   Link(const Link&) = delete;
   Link& operator=(const Link&) = delete;
-  ~Link() override {
-    if (hub_ != nullptr) Hub::disconnect(*session_);
-  }
+  ~Link() override { hang_up(); }
 
-  void write(std::string request) {
-    unread_.push_back(std::move(request));
-    reader_->set({});
-  }
+  void write(std::string request);
+  void hang_up();
+  /// The node is about to be killed.
+  void sever();
 
-  /// The hub's process has died.
-  void sever() {
-    hub_ = nullptr;
-    session_->forget_peer();
-  }
+  /// While a link is backed up, as a slow reader's is, the hub is told that it is behind.
+  void set_backed_up(bool backed_up);
+  /// While a link is held, its requests reach the server and wait there, as for their address's turn.
+  void set_held(bool held);
 
-  [[nodiscard]] bool is_open() const { return hub_ != nullptr && !closed_for; }
-  [[nodiscard]] bool leads_to(const Hub& hub) const { return hub_ == &hub; }
+  [[nodiscard]] bool is_open() const { return node_ != nullptr && !closed_for; }
+  [[nodiscard]] bool leads_to(const Node& node) const { return node_ == &node; }
 
+  /// If this is empty, messages are not even parsed.
   std::function<void(const Json&)> on_message;
+  /// Told each request as the hub is given it.
+  std::function<void(const std::string&)> on_handed_over;
   std::optional<Disconnect> closed_for;
+  bool is_seeking = false;
 
  private:
-  void send(std::string_view head, std::string_view tail) override {
-    if (is_open() && on_message) on_message(Json::parse(std::string(head).append(tail)));
-  }
+  void send(std::string_view message) override;
+  [[nodiscard]] bool is_behind() const override { return backed_up_; }
+  void read_next() override;
+  [[nodiscard]] std::optional<SteadyTime> unserved_since() const override { return held_since_; }
+  void set_seeking(bool seeking) override { is_seeking = seeking; }
+  void close(Disconnect cause) override;
+  void read();
 
-  void read_next() override {
-    if (!std::exchange(being_served_, false)) throw std::logic_error("a request was finished twice");
-    reader_->set({});
-  }
-
-  void close(Disconnect cause) override { closed_for = cause; }
-
-  void read() {
-    if (!is_open() || being_served_ || unread_.empty()) return;
-    being_served_ = true;
-    const std::string request = std::move(unread_.front());
-    unread_.pop_front();
-    hub_->receive(session_, request);
-  }
-
-  Hub* hub_;
+  Node* node_;
   SessionPtr session_;
   std::unique_ptr<Timer> reader_;
   std::deque<std::string> unread_;
+  std::optional<SteadyTime> held_since_;
   bool being_served_ = false;
+  bool backed_up_ = false;
+  bool held_ = false;
 };
 
 }  // namespace ttt

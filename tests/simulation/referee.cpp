@@ -2,7 +2,9 @@
 
 #include <nlohmann/json.hpp>
 
+#include "record/game_record.hpp"
 #include "record/room_record.hpp"
+#include "room/settle.hpp"
 
 namespace ttt {
 namespace {
@@ -21,57 +23,119 @@ void insist(bool kept, const char* promise) {
   if (!kept) throw std::runtime_error(std::string("broken promise: ") + promise);
 }
 
-void Referee::on_write(const Write& write) {
-  const Room* before = stored(write.key);
-  if (!write.record.exists()) {
-    const bool was_seeking = before->kind == RoomKind::match && !before->guest;
-    insist(was_seeking || engine_.loop.instant() >= before->active_at + policy_.lifetime(before->played),
-           "a room lasts its lifetime");
-    rooms_.erase(write.key);
-    return;
-  }
-  const Room after = decode_room(write.record.body).value();
-  if (before != nullptr) check_change(*before, after);
-  history_.try_emplace({write.key, after.version}, after);
-  rooms_[write.key] = after;
+Referee::Turn Referee::turn_of(const std::string& code, const Room& room) {
+  return {code, room.game_number, room.game.moves().size(), room.undos};
 }
 
-void Referee::check_change(const Room& before, const Room& after) {
+void Referee::on_request(const void* client, const std::string& code, const nlohmann::json& request) {
+  if (request.at("type") != "move") return;
+  const Turn turn{code, request.at("game"), request.at("ply"), request.at("undos")};
+  latest_arrivals_[turn] = backend_.loop.instant();
+  if (client != nullptr) waiting_moves_[client] = {turn, backend_.loop.instant()};
+}
+
+void Referee::on_commit(const Commit& commit) {
+  const auto& [code, record] = commit.writes.front();
+  if (!record.exists()) return check_deletion(code);
+  const Room* before = stored(code);
+  const Room after = std::get<Room>(decode_room(record.body));
+  if (before != nullptr) check_change(code, *before, after);
+  check_history(commit, before, after);
+  versions_.try_emplace({code, after.version}, after);
+  rooms_[code] = after;
+}
+
+void Referee::check_deletion(const std::string& code) {
+  const Room& room = rooms_.at(code);
+  const bool is_old = backend_.loop.instant() >= room.active_at + policy_.lifetime(room.played);
+  insist(room.is_seeking() || is_old || removals_.contains(code), "a room lasts its lifetime");
+  insist(backend_.table.history(code).empty(), "no finished game outlives its room");
+  if (removals_.contains(code)) ++tally["removals"];
+  rooms_.erase(code);
+}
+
+void Referee::check_change(const std::string& code, const Room& before, const Room& after) {
   insist(after.version == before.version || after.version == before.version + 1, "versions never fall or skip");
   insist(after.version > before.version || after.game == before.game, "a version names one game");
   insist(!before.guest || after.guest.value().token == before.guest->token, "a seat stays with its player");
   if (!before.guest && after.guest && after.kind == RoomKind::match) ++tally["pairings"];
-
-  const bool same_game = after.game_number == before.game_number;
-  insist(!same_game || starts_with(after.game.moves(), before.game.moves()), "no move is lost");
-  insist(!same_game || !before.game.outcome() || after.game == before.game, "a result is final");
-  if (after.game.moves().size() > before.game.moves().size()) ++tally[before.is_bots_turn() ? "bot moves" : "moves"];
+  if (after.reaction && after.reaction != before.reaction) ++tally["reactions"];
+  if (after.game_number == before.game_number) check_moves(before, after);
+  if (after.game.moves().size() > before.game.moves().size()) check_charge(code, before, after);
 
   const bool ended = after.game.outcome() && !before.game.outcome();
   insist(games_scored(after) == games_scored(before) + (ended ? 1 : 0), "each game is scored once");
-  if (ended) check_ending(before, *after.game.outcome());
+  if (ended) check_ending(code, before, *after.game.outcome());
 }
 
-void Referee::check_ending(const Room& before, const Outcome& outcome) {
+void Referee::check_moves(const Room& before, const Room& after) {
+  insist(!before.game.outcome() || after.game == before.game, "a result is final");
+  if (after.undos == before.undos)
+    return insist(starts_with(after.game.moves(), before.game.moves()), "no move is lost");
+  ++tally["undos"];
+  const bool was_asked = before.host.wants(Wish::undo) || before.guest->wants(Wish::undo);
+  insist(was_asked || before.kind == RoomKind::bot || before.kind == RoomKind::self, "an undo is agreed");
+  insist(starts_with(before.game.moves(), after.game.moves()) &&
+             after.game.moves().size() + 2 >= before.game.moves().size(),
+         "an undo takes back two moves at most");
+}
+
+void Referee::check_charge(const std::string& code, const Room& before, const Room& after) {
+  if (before.is_bots_turn()) {
+    ++tally[turn_to_search(before) ? "searched moves" : "bot moves"];
+    return;
+  }
+  ++tally["moves"];
+  if (!before.clock || !before.clock->running || before.clock->control.per_move) return;
+  const std::size_t mover = index_of(before.game.turn());
+  const Millis charged = before.clock->banked[mover] + before.clock->control.increment - after.clock->banked[mover];
+  const Millis thought =
+      latest_arrivals_.at(turn_of(code, before)) - std::max(before.clock->turn_began, served_since());
+  insist(charged <= std::max(thought, Millis::zero()), "a clock is charged only until the move arrives");
+  ++tally["timed moves"];
+}
+
+void Referee::check_ending(const std::string& code, const Room& before, const Outcome& outcome) {
   ++tally[std::string(name_of(outcome.reason))];
-  const Instant now = engine_.loop.instant();
-  const Instant up_since = engine_.roster.up_since;
+  const Instant now = backend_.loop.instant();
   if (outcome.reason == Reason::timeout) {
     const Clock& clock = before.clock.value();
-    const Millis had = clock.banked[index_of(other(outcome.winner.value()))];
-    insist(now >= std::max(clock.turn_began, up_since) + had, "no flag falls early, or for an outage");
+    const Instant flag = std::max(clock.turn_began, served_since()) + clock.banked[index_of(before.game.turn())];
+    insist(now >= flag, "no flag falls early, or for an outage or a pause");
+    insist(!before.is_bots_turn(), "a bot never loses on time");
+    // Another node cannot see what waits here, and gives it only so long.
+    for (const auto& [client, move] : waiting_moves_) {
+      insist(backend_.shared || move.turn != turn_of(code, before) || move.arrived >= flag,
+             "no flag falls on a move that arrived in time");
+    }
   }
   if (outcome.reason == Reason::abandonment) {
     const Player& loser = before.seated(before.seat_of(other(outcome.winner.value())));
-    insist(!loser.connected() && now >= std::max(loser.away_since, up_since) + policy_.grace, "a grace runs in full");
+    insist(!before.correspondence, "nobody loses a correspondence game by being away");
+    insist(!loser.connected() && now >= std::max(loser.away_since, served_since()) + policy_.grace,
+           "a grace runs in full");
   }
+}
+
+void Referee::check_history(const Commit& commit, const Room* before, const Room& after) {
+  const std::string& code = commit.writes.front().key;
+  const bool ended = before != nullptr && after.game.outcome() && !before->game.outcome();
+  insist(commit.history.size() == (ended ? 1U : 0U), "a game is recorded by the commit that ends it, and by no other");
+  if (!ended) return;
+  finished_[code].push_back(after.game_number);
+  std::vector<std::uint32_t> recorded;
+  for (const std::string& body : backend_.table.history(code))
+    recorded.push_back(decode_past_game(body).value().number);
+  insist(recorded == finished_[code], "every finished game is recorded exactly once");
+  insist(decode_past_game(commit.history.front().body)->game == after.game, "what is recorded is what was played");
+  ++tally["games recorded"];
 }
 
 void Referee::on_state(const nlohmann::json& state) {
   const auto code = state.at("room").get<std::string>();
   const auto version = state.at("version").get<std::uint64_t>();
-  const auto committed = history_.find({code, version});
-  insist(committed != history_.end(), "nothing is shown before its commit");
+  const auto committed = versions_.find({code, version});
+  insist(committed != versions_.end(), "nothing is shown before its commit");
   const Room& room = committed->second;
   insist(state.at("game") == room.game_number && state.at("status").get<std::string>() == name_of(room.status()) &&
              std::ranges::equal(state.at("moves").get<std::vector<Cell>>(), room.game.moves()),
@@ -81,7 +145,7 @@ void Referee::on_state(const nlohmann::json& state) {
 
 void Referee::on_seated(const nlohmann::json& state, const std::string& token) {
   const auto code = state.at("room").get<std::string>();
-  const Room& room = history_.at({code, state.at("version").get<std::uint64_t>()});
+  const Room& room = versions_.at({code, state.at("version").get<std::uint64_t>()});
   const Seat seat = room.seat_of(state.at("you") == "O" ? Mark::o : Mark::x);
   insist(seat_tokens_.try_emplace({code, seat}, token).first->second == token, "no seat is given twice");
 }

@@ -5,7 +5,7 @@
 
 #include "room/settle.hpp"
 #include "simulation/client.hpp"
-#include "simulation/node.hpp"
+#include "simulation/heckler.hpp"
 #include "unit/catch.hpp"
 
 using namespace ttt;
@@ -16,14 +16,14 @@ namespace {
 class Simulation {
  public:
   explicit Simulation(unsigned seed) : dice_(seed), nodes_(seed % 3 + 1) {
-    engine_.shared = nodes_.size() > 1;
-    engine_.on_write = [this](const Write& write) { referee_.on_write(write); };
-    for (auto& node : nodes_) node = std::make_unique<Node>(engine_, policy_);
+    backend_.shared = nodes_.size() > 1;
+    backend_.on_commit = [this](const Commit& commit) { referee_.on_commit(commit); };
+    for (auto& node : nodes_) node = std::make_unique<Node>(backend_, policy_);
     for (int count = 0; count < 8; ++count) clients_.emplace_back(dice_, referee_, invites_);
   }
 
   std::map<std::string, int> run() {
-    engine_.faulty = true;
+    backend_.faulty = true;
     for (int step = 0; step < 1'200; ++step) {
       make_trouble();
       Client& client = dice_.pick(clients_);
@@ -40,35 +40,70 @@ class Simulation {
  private:
   void make_trouble() {
     if (dice_.one_in(400)) kill_and_replace(dice_.pick(nodes_));
-    if (dice_.one_in(engine_.down ? 100 : 700)) engine_.down ? engine_.end_outage() : engine_.begin_outage();
+    if (dice_.one_in(backend_.down ? 100 : 700)) backend_.down ? backend_.end_outage() : backend_.begin_outage();
     // The server learns of a dead connection late, perhaps after its client is back.
     if (!half_open_.empty() && dice_.one_in(30)) half_open_.pop_front();
+    if (dice_.one_in(600)) pause(*dice_.pick(nodes_));
+    if (!invites_.empty() && dice_.one_in(600)) remove_room(dice_.pick(invites_));
+    heckle();
   }
 
   void kill_and_replace(std::unique_ptr<Node>& node) {
     const auto sever = [&](const std::shared_ptr<Link>& link) {
-      if (link && link->leads_to(node->hub)) link->sever();
+      if (link && link->leads_to(*node)) link->sever();
     };
     std::ranges::for_each(half_open_, sever);
     std::ranges::for_each(clients_, sever, &Client::link);
+    if (heckler_ && heckler_->is_on(*node)) heckler_.reset();
     node.reset();
     loop_.run_for(dice_.up_to(2s) + 1ms);
-    node = std::make_unique<Node>(engine_, policy_);
+    node = std::make_unique<Node>(backend_, policy_);
     ++referee_.tally["kills"];
   }
 
+  /// For longer than most clocks last. Clients go on writing, and the node reads it all when it wakes.
+  void pause(Node& node) {
+    node.process.pause();
+    for (Client& client : clients_) {
+      if (client.is_connected()) client.act();
+    }
+    loop_.run_for(PauseWatch::longest_gap + 1ms + dice_.up_to(2s));
+    node.process.resume();
+    // With several nodes the others play on, and a player can reconnect to them, so clocks run.
+    if (!backend_.shared) referee_.on_pause_ended();
+    ++referee_.tally["pauses"];
+  }
+
+  void remove_room(const std::string& code) {
+    referee_.on_removal_asked(code);
+    dice_.pick(nodes_)->hub.queries().delete_room(code, [](const auto&) {});
+  }
+
+  void heckle() {
+    if (heckler_) return dice_.one_in(30) ? heckler_.reset() : heckler_->act();
+    const Client& client = dice_.pick(clients_);
+    if (!dice_.one_in(60) || client.state.is_null() || client.token().empty() || client.state["clock"].is_null())
+      return;
+    heckler_.emplace(*dice_.pick(nodes_), client.state["room"], client.token());
+    ++referee_.tally["hecklers"];
+  }
+
   void reconnect(Client& client) {
-    auto old = client.reconnect(loop_, dice_.pick(nodes_)->hub);
+    auto old = client.reconnect(*dice_.pick(nodes_));
     if (dice_.one_in(2)) half_open_.push_back(std::move(old));
   }
 
   void calm_down() {
-    engine_.faulty = false;
-    if (engine_.down) engine_.end_outage();
+    backend_.faulty = false;
+    if (backend_.down) backend_.end_outage();
     half_open_.clear();
+    heckler_.reset();
+    for (Client& client : clients_) {
+      if (client.is_connected()) client.link->set_backed_up(false);
+    }
     loop_.run_for(3s);
     for (Client& client : clients_) {
-      if (!client.is_connected()) client.reconnect(loop_, dice_.pick(nodes_)->hub);
+      if (!client.is_connected()) client.reconnect(*dice_.pick(nodes_));
       insist(!client.awaits_reply(), "every request is answered");
       client.return_to_seat();
     }
@@ -78,7 +113,8 @@ class Simulation {
   [[nodiscard]] bool is_attended(const std::string& code, Mark mark) const {
     return std::ranges::any_of(clients_, [&](const Client& client) {
       const Json& state = client.state;
-      return !state.is_null() && state["room"] == code && (state["you"] == name_of(mark) || state["you"] == "both");
+      return client.is_connected() && !state.is_null() && state["room"] == code &&
+             (state["you"] == name_of(mark) || state["you"] == "both");
     });
   }
 
@@ -97,11 +133,11 @@ class Simulation {
       }
       ++referee_.tally["converged"];
     }
-    int seekers = 0;
+    std::array<int, names<Variant>.size()> seekers{};
     for (const auto& [code, room] : referee_.rooms()) {
-      if (room.kind == RoomKind::match && !room.guest && is_attended(code, room.host_mark)) ++seekers;
+      if (room.is_seeking() && is_attended(code, room.host_mark)) ++seekers[index_of(room.game.variant())];
     }
-    insist(seekers <= 1, "two seekers never wait at once");
+    insist(std::ranges::max(seekers) <= 1, "two seekers never wait at once");
   }
 
   void check_deadlines_fire() {
@@ -117,24 +153,25 @@ class Simulation {
 
   void check_nothing_is_left() {
     for (const Client& client : clients_) {
-      const bool is_seated = !client.state.is_null() && client.state["you"] != "spectator";
+      const bool is_seated = client.is_connected() && !client.state.is_null() && client.state["you"] != "spectator";
       insist(!is_seated || referee_.stored(client.state["room"]) != nullptr, "a room with someone in it never expires");
     }
     clients_.clear();
     loop_.run_for(2 * policy_.ttl + 5s);
-    insist(engine_.table.room_count() == 0, "every empty room expires");
+    insist(backend_.table.room_count() == 0, "every empty room expires");
     for (const auto& node : nodes_) insist(node->hub.loaded_rooms() == 0, "empty rooms leave memory");
   }
 
   VirtualLoop loop_;
   Dice dice_;
   RoomPolicy policy_{.grace = 2s, .ttl = 20s};
-  Engine engine_{loop_, dice_};
-  Referee referee_{engine_, policy_};
+  Backend backend_{loop_, dice_};
+  Referee referee_{backend_, policy_};
   std::vector<std::unique_ptr<Node>> nodes_;
   std::vector<std::string> invites_;
   std::deque<Client> clients_;
   std::list<std::shared_ptr<Link>> half_open_;
+  std::optional<Heckler> heckler_;
 };
 
 std::optional<unsigned> setting(const char* variable) {
@@ -156,8 +193,10 @@ TEST_CASE("the promises hold through a storm of faults") {
     REQUIRE_NOTHROW(seen = Simulation(seed).run());
     for (const auto& [event, count] : seen) tally[event] += count;
   }
-  for (const char* event : {"moves", "bot moves", "pairings", "line", "timeout", "abandonment", "kills", "unavailable",
-                            "stale", "room_full", "converged"}) {
+  for (const char* event :
+       {"moves",       "bot moves",      "pairings",  "line",      "timeout",        "abandonment", "kills",
+        "unavailable", "stale",          "room_full", "converged", "searched moves", "timed moves", "undos",
+        "reactions",   "games recorded", "pauses",    "hecklers",  "removals",       "cannot_undo"}) {
     CAPTURE(event);
     CHECK(tally[event] > 0);
   }

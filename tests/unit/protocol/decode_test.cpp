@@ -46,6 +46,12 @@ TEST_CASE("each request is read with its defaults") {
   CHECK(reads_as(R"({"type":"claim","game":1})", Play{Claim{}, {1}}));
   CHECK(reads_as(R"({"type":"new_game"})", Play{NewGame{true}}));
   CHECK(reads_as(R"({"type":"new_game","accept":false})", Play{NewGame{false}}));
+  CHECK(reads_as(R"({"type":"undo"})", Play{Undo{}}));
+  CHECK(reads_as(R"({"type":"undo","accept":false,"game":1,"ply":2,"undos":3})", Play{Undo{false}, {1, 2, 3}}));
+  CHECK(reads_as(R"({"type":"react","reaction":" Good_Game"})", Play{React{Reaction::good_game}}));
+  CHECK(reads_as(R"({"type":"create","correspondence":true,"clock":null})", Create{.correspondence = true}));
+  CHECK(reads_as(R"({"type":"create","correspondence":false,"clock":{"initial_ms":100,"per_move":true}})",
+                 Create{.clock = TimeControl{.initial = Millis(100), .per_move = true}}));
   CHECK(reads_as(R"({"type":"sync"})", Sync{}));
   CHECK(reads_as(R"({"type":"leave"})", Leave{}));
   CHECK(reads_as(R"({"type":"ping"})", Ping{}));
@@ -70,6 +76,13 @@ TEST_CASE("a cell is never rounded or wrapped or coerced") {
                                     "\"4\"", "-1", "9", "[4]", "{}", "null", "1e30");
   CAPTURE(cell);
   CHECK(verdict(R"({"type":"move","cell":)" + cell + "}") == "invalid_request cell");
+}
+
+TEST_CASE("the sender's room decides which cells there are") {
+  CHECK(std::get<Request>(decode_request(R"({"type":"move","cell":80})", Variant::ultimate).content) ==
+        Request(Play{Move{80}}));
+  CHECK(std::get<Error>(decode_request(R"({"type":"move","cell":81})", Variant::ultimate).content).field == "cell");
+  CHECK(std::get<Error>(decode_request(R"({"type":"move","cell":9})", Variant::three_marks).content).field == "cell");
 }
 
 TEST_CASE("a refusal names the field at fault") {
@@ -102,6 +115,17 @@ TEST_CASE("a refusal names the field at fault") {
       {R"({"type":"create","clock":{"initial_ms":1000,"initial_ms":1000}})", "clock.initial_ms"},
       {R"({"type":"create","clock":{"initial_ms":1000,"increment_ms":60001}})", "clock.increment_ms"},
       {R"({"type":"create","clock":{"initial_ms":1000,"name":"x"}})", "clock.name"},
+      {R"({"type":"create","clock":{"initial_ms":99,"per_move":true}})", "clock.initial_ms"},
+      {R"({"type":"create","clock":{"initial_ms":100,"per_move":false}})", "clock.initial_ms"},
+      {R"({"type":"create","clock":{"initial_ms":100,"per_move":true,"increment_ms":1}})", "clock.increment_ms"},
+      {R"({"type":"create","clock":{"initial_ms":1000,"per_move":1}})", "clock.per_move"},
+      {R"({"type":"create","correspondence":true,"opponent":"self"})", "correspondence"},
+      {R"({"type":"create","correspondence":true,"clock":{"initial_ms":1000}})", "correspondence"},
+      {R"({"type":"create","opponent":"bot","level":"expert"})", "level"},
+      {R"({"type":"create","opponent":"bot","level":"perfect","variant":"ultimate"})", "level"},
+      {R"({"type":"react"})", "reaction"},
+      {R"({"type":"react","reaction":"boo"})", "reaction"},
+      {R"({"type":"undo","undos":-1})", "undos"},
       {R"({"type":"ping","id":9007199254740992})", "id"},
       {R"({"type":"ping","id":1.5})", "id"},
   }));
@@ -144,9 +168,25 @@ TEST_CASE("a name is trimmed and measured in code points") {
   }
 }
 
+TEST_CASE("a name loses what would disturb the text around it, and is no name if nothing shows") {
+  CHECK(reads_as(create_named(R"(\u2069\u202E A\u2028d\u200Fa\u061C \u2029\u2066)"), Create{.name = "Ada"}));
+  CHECK(verdict(create_named(repeated(R"(a\u202A)", 32))) == "ok");
+  for (const char* blank : {R"(\u200B)", R"(\u200D \uFE0F)", R"(\u3164)", R"(\u2800\uFEFF)", R"(\u00AD\u202E)"}) {
+    CAPTURE(blank);
+    CHECK(reads_as(create_named(blank), Create{}));
+  }
+  // An emoji family, and a Persian word with a non-joiner in it.
+  for (const char* joined : {"\U0001F468\u200D\U0001F469\u200D\U0001F467", "\u0645\u06CC\u200C\u0631\u0648\u0645"}) {
+    CHECK(reads_as(create_named(joined), Create{.name = joined}));
+  }
+}
+
 TEST_CASE("a room code is read as people type it") {
   CHECK(read_room_code(" 7kq2-m9xd\n") == "7KQ2M9XD");
   CHECK(read_room_code("oOiI\u2013lL\u00A001") == "00111101");
+  CHECK(read_room_code("\uFF17\uFF2B\uFF51\uFF12\uFF0D\uFF2D\uFF19\uFF38\uFF24") == "7KQ2M9XD");
+  CHECK(read_room_code("\uFEFF"
+                       "7KQ2\u200B\u00ADM9\u2060XD\u200D") == "7KQ2M9XD");
   for (const char* typed : {"", "7KQ2M9X", "7KQ2M9XDD", "7KQ2M9XU", "7KQ2M9X\xFF", "match:classic"}) {
     CHECK(!read_room_code(typed));
   }

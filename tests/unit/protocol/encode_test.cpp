@@ -1,11 +1,10 @@
 #include "protocol/encode.hpp"
 
 #include <fstream>
-#include "game/variants/grid.hpp"
 
 #include <nlohmann/json.hpp>
 
-#include "protocol/analysis.hpp"
+#include "protocol/state.hpp"
 #include "unit/catch.hpp"
 #include "unit/room/table.hpp"
 
@@ -15,11 +14,7 @@ using Json = nlohmann::json;
 namespace {
 
 Json encoded_state(const Table& table, Role role, const RequestId& id = {}) {
-  std::string head;
-  std::string body;
-  encode_state_head(head, id, table.room, role);
-  encode_state_body(body, "7KQ2M9XD", table.room, table.context());
-  return Json::parse(head + body);
+  return Json::parse(StateMessage("7KQ2M9XD", table.room, table.context()).for_reader(role, id));
 }
 
 template <class Value>
@@ -48,7 +43,8 @@ Json reference_player(const Table& table, Mark mark) {
           {"connected", player->connected()},
           {"grace_ms", grace ? Json(grace->count()) : Json()},
           {"wins", player->wins},
-          {"wants_new_game", player->wants_new_game}};
+          {"wants_new_game", player->wants(Wish::new_game)},
+          {"wants_undo", player->wants(Wish::undo)}};
 }
 
 /// The same message, built the slow and obvious way.
@@ -71,31 +67,29 @@ Json reference_state(const Table& table) {
              {"next_to_vanish", or_null(game.next_to_vanish())},
              {"outcome", nullptr},
              {"draws", room.draws},
+             {"correspondence", room.correspondence},
+             {"undos", room.undos},
+             {"reaction", nullptr},
              {"clock", nullptr},
              {"players", {{"X", reference_player(table, Mark::x)}, {"O", reference_player(table, Mark::o)}}}};
   for (const Cell cell : CellSet::first(game.cell_count())) state["board"].push_back(or_null(game.at(cell)));
+  for (const auto board : game.boards()) state["boards"].push_back(or_null(board));
+  if (const auto& latest = room.reaction) {
+    state["reaction"] = {
+        {"by", name_of(latest->by)}, {"reaction", name_of(latest->reaction)}, {"count", latest->count}};
+  }
   if (const auto& outcome = game.outcome()) {
     Json lines = Json::array();
-    for (const CellSet line : grid::lines) {
-      if (game.cells_of(Mark::x).includes(line) || game.cells_of(Mark::o).includes(line))
-        lines.push_back(list_of(line));
-    }
-    std::ranges::sort(lines.get_ref<Json::array_t&>(), std::less<>());
+    for (const CellSet line : game.winning_lines()) lines.push_back(list_of(line));
     state["outcome"] = {{"winner", or_null(outcome->winner)}, {"reason", name_of(outcome->reason)}, {"lines", lines}};
   }
   if (const auto& clock = room.clock) {
-    state["clock"] = {{"initial_ms", clock->control.initial.count()},
-                      {"increment_ms", clock->control.increment.count()},
-                      {"X", clock->left(Mark::x, table.now).count()},
-                      {"O", clock->left(Mark::o, table.now).count()},
-                      {"running", or_null(clock->running)}};
+    state["clock"] = {
+        {"initial_ms", clock->control.initial.count()}, {"increment_ms", clock->control.increment.count()},
+        {"per_move", clock->control.per_move},          {"X", clock->left(Mark::x, table.now).count()},
+        {"O", clock->left(Mark::o, table.now).count()}, {"running", or_null(clock->running)}};
   }
   return state;
-}
-
-std::string refusal_of(std::string_view variant, std::string_view moves) {
-  const auto error = std::get<Error>(analyse(variant, moves));
-  return error.field.value() + ": " + error.message;
 }
 
 }  // namespace
@@ -152,22 +146,19 @@ TEST_CASE("the small replies have their fields") {
   CHECK(encode_pong(R"("a")") == R"({"type":"pong","id":"a","protocol":1})");
 }
 
-TEST_CASE("an analysis values every option of every position") {
-  const Json analysis = Json::parse(std::get<std::string>(analyse(" Classic", "0, 3,1,4,2")));
-  CHECK(analysis["variant"] == "classic");
-  const Json& positions = analysis["positions"];
-  REQUIRE(positions.size() == 6);
-  CHECK(positions[0]["options"][8] == Json{{"cell", 8}, {"result", "draw"}, {"plies", nullptr}});
-  CHECK(positions[4]["options"][0] == Json{{"cell", 2}, {"result", "win"}, {"plies", 1}});
-  CHECK(positions[5]["turn"].is_null());
-  CHECK(positions[5]["options"] == Json::array());
-  CHECK(positions[5]["outcome"]["lines"] == Json::parse("[[0,1,2]]"));
+TEST_CASE("a stored name is shown clean, or not at all if names are off") {
+  auto table = Table::with_two_players({.host = {Json::parse(R"("\u2069\u202EAda")")}});
+  CHECK(encoded_state(table, Role::host)["players"]["X"]["name"] == "Ada");
+  table.policy.names = false;
+  CHECK(encoded_state(table, Role::host)["players"]["X"]["name"].is_null());
 }
 
-TEST_CASE("an analysis says which move is illegal") {
-  CHECK(refusal_of("", "4,4") == "moves: move 2 is to cell 4, which is already marked");
-  CHECK(refusal_of("", "4,9") == "moves: move 2 must be a cell from 0 to 8");
-  CHECK(refusal_of("", "4,,0") == "moves: move 2 must be a cell from 0 to 8");
-  CHECK(refusal_of("", "0,3,1,4,2,5") == "moves: move 6 comes after the end of the game");
-  CHECK(refusal_of("chess", "") == "variant: variant must be one of recursive, classic, three_marks, ultimate");
+TEST_CASE("past games have their result, time and players") {
+  const PastGame past{
+      1, play(Variant::classic, {0, 3, 1, 4, 2}), Instant(1'799'172'251'050ms), {{{"Ada"}, {"", Level::easy}}}};
+  CHECK(Json::parse(encode_past_games("7KQ2M9XD", std::array{past}, {})) == Json::parse(R"(
+    {"room":"7KQ2M9XD","games":[{"game":1,"variant":"classic","moves":[0,3,1,4,2],
+     "outcome":{"winner":"X","reason":"line","lines":[[0,1,2]]},"ended_at":"2027-01-05T18:04:11.050Z",
+     "players":{"X":{"name":"Ada","bot":null},"O":{"name":null,"bot":"easy"}}}]})"));
+  CHECK(encode_past_games("7KQ2M9XD", std::array{past}, {.names = false}).find("Ada") == std::string::npos);
 }

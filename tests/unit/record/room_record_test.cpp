@@ -1,14 +1,39 @@
 #include "record/room_record.hpp"
 
+#include <fstream>
+
+#include "record/game_record.hpp"
 #include "unit/catch.hpp"
 #include "unit/room/table.hpp"
 
 using namespace ttt;
 
+namespace {
+
+bool is_damaged(std::string_view body) { return std::holds_alternative<Damaged>(decode_room(body)); }
+
+/// Each line of the file is one body in hexadecimal.
+std::vector<std::string> bodies_in(const char* path) {
+  std::vector<std::string> bodies;
+  std::ifstream file(path);
+  for (std::string line; std::getline(file, line);) {
+    std::string& body = bodies.emplace_back();
+    for (std::size_t at = 0; at < line.size(); at += 2)
+      body += static_cast<char>(std::stoi(line.substr(at, 2), nullptr, 16));
+  }
+  return bodies;
+}
+
+}  // namespace
+
 TEST_CASE("every room comes back from its record unchanged") {
   for (unsigned seed = 0; seed < 200; ++seed) {
     CAPTURE(seed);
-    play_at_random(seed, [](const Table& table) { REQUIRE(decode_room(encode_room(table.room)) == table.room); });
+    play_at_random(seed, [](const Table& table) {
+      REQUIRE(std::get<Room>(decode_room(encode_room(table.room))) == table.room);
+      if (!table.history.empty())
+        REQUIRE(decode_past_game(encode_past_game(table.history.back())) == table.history.back());
+    });
   }
 }
 
@@ -17,11 +42,11 @@ TEST_CASE("any flipped bit or lost tail is noticed") {
   table.play({0, 1, 2});
   const std::string body = encode_room(table.room);
   for (std::size_t index = 0; index < body.size(); ++index) {
-    REQUIRE(!decode_room(body.substr(0, index)));
+    REQUIRE(is_damaged(body.substr(0, index)));
     for (int bit = 0; bit < 8; ++bit) {
       std::string damaged = body;
       damaged[index] = static_cast<char>(damaged[index] ^ (1 << bit));
-      REQUIRE(!decode_room(damaged));
+      REQUIRE(is_damaged(damaged));
     }
   }
 }
@@ -34,7 +59,7 @@ TEST_CASE("a record of a room that play cannot reach is refused") {
     room.game = room.game.after(0);
     room.guest.reset();
   }
-  CHECK(!decode_room(encode_room(room)));
+  CHECK(is_damaged(encode_room(room)));
 }
 
 TEST_CASE("a room is filed under whatever happens to it first") {
@@ -45,4 +70,47 @@ TEST_CASE("a room is filed under whatever happens to it first") {
   table.play({1});
   CHECK(filing_of(table.room, table.policy) == Filing{Lane::deadline, table.now + 5s});
   CHECK(filing_of(table.room, {.ttl = 2s}) == Filing{Lane::played, table.now});
+}
+
+TEST_CASE("a room is in format 1 until it uses something new") {
+  auto table = Table::with_two_players();
+  table.play({0});
+  table.ask(Role::guest, Play{NewGame{}});
+  REQUIRE(format_of(encode_room(table.room)) == 1);
+
+  SECTION("a variant") { table = Table({.variant = Variant::three_marks}); }
+  SECTION("a level") { table = Table({.kind = RoomKind::bot, .bot = Bot{Level::hard}}); }
+  SECTION("correspondence") { table = Table({.correspondence = true}); }
+  SECTION("a per-move clock") { table = Table({.time_control = TimeControl{.initial = 1s, .per_move = true}}); }
+  SECTION("a wish to undo") { table.ask(Role::host, Play{Undo{}}); }
+  SECTION("a reaction") { table.ask(Role::host, Play{React{}}); }
+  SECTION("a long string") { table.room.host.name.assign(256, 'a'); }
+  CHECK(format_of(encode_room(table.room)) == 2);
+  CHECK(std::get<Room>(decode_room(encode_room(table.room))) == table.room);
+}
+
+TEST_CASE("a sound record from a later release is too new, not damaged") {
+  const std::string body = encode_room(Table({.correspondence = true}).room);
+  const std::string contents(unseal(body).value().contents);
+  const std::string unknown_field = "\x7A\x01\x01";
+  CHECK(std::holds_alternative<TooNew>(decode_room(seal({newest_record_format + 1, "any layout at all"}))));
+  CHECK(std::holds_alternative<TooNew>(decode_room(seal({newest_record_format, contents + unknown_field}))));
+  CHECK(is_damaged(seal({1, contents})));
+}
+
+TEST_CASE("every released record is read, and written back byte for byte") {
+  const auto [path, format] =
+      GENERATE(table<const char*, int>({{TEST_DATA "/room-format-1.hex", 1}, {TEST_DATA "/room-format-2.hex", 2}}));
+  const auto bodies = bodies_in(path);
+  REQUIRE(bodies.size() >= 8);
+  for (const std::string& body : bodies) {
+    CHECK(format_of(body) == format);
+    CHECK(encode_room(std::get<Room>(decode_room(body))) == body);
+  }
+}
+
+TEST_CASE("every released past game is read, and written back byte for byte") {
+  const auto bodies = bodies_in(TEST_DATA "/past-game-format-1.hex");
+  REQUIRE(bodies.size() >= 4);
+  for (const std::string& body : bodies) CHECK(encode_past_game(decode_past_game(body).value()) == body);
 }

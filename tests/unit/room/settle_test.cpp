@@ -6,7 +6,7 @@ using namespace ttt;
 TEST_CASE("the flag falls on the dot and once") {
   auto table = Table::with_two_players({.time_control = TimeControl{5s}});
   table.play({0, 1});
-  CHECK(next_upkeep(table.room, table.policy) == table.now + 5s);
+  CHECK(next_upkeep(table.room, table.here, table.policy) == table.now + 5s);
   table.wait(5s - 1ms);
   CHECK(table.room.status() == Status::playing);
   table.wait(1ms);
@@ -101,9 +101,44 @@ TEST_CASE("a room expires a lifetime after its last visitor and within a day if 
 
 TEST_CASE("a room with someone in it is renewed before other nodes could expire it") {
   Table table;
-  const Instant renewal = next_upkeep(table.room, table.policy);
+  const Instant renewal = next_upkeep(table.room, table.here, table.policy);
   CHECK(renewal == table.now + 12h);
   table.wait(12h);
   CHECK(table.room.active_at == renewal);
   CHECK(table.room.version == 1);
+}
+
+TEST_CASE("a flag waits for a request that arrived before it, and for no other") {
+  auto table = Table::with_two_players({.time_control = TimeControl{5s}});
+  table.play({0, 1});
+  table.here.mover_waiting_since = table.now + 5s - 1ms;
+  table.wait(6s);
+  CHECK(table.room.status() == Status::playing);
+  *table.here.mover_waiting_since += 1ms;
+  table.wait();
+  CHECK(table.room.game.outcome() == Outcome{Mark::o, Reason::timeout});
+}
+
+TEST_CASE("a node leaves the mover's own node a moment to play a move that is waiting there") {
+  auto table = Table::with_two_players({.time_control = TimeControl{5s}});
+  table.play({0, 1});
+  table.roster.alive = {1, 2};
+  table.room.host.presence.add(2);
+  table.disconnect(Seat::host);
+  table.wait(5s + 249ms);
+  CHECK(table.room.status() == Status::playing);
+  table.wait(1ms);
+  CHECK(table.room.status() == Status::finished);
+}
+
+TEST_CASE("a bot that must search is left to it, and never loses on time") {
+  Table table({.kind = RoomKind::bot,
+               .variant = Variant::ultimate,
+               .bot = Bot{Level::expert, 7},
+               .time_control = TimeControl{.initial = 100ms, .per_move = true}});
+  table.play({40});
+  table.wait(1h);
+  CHECK(turn_to_search(table.room) == BotTurn{Level::expert, 7, {1, 1, 0}});
+  CHECK(deadline_of(table.room) == table.now + 5s);
+  CHECK(table.ask(Role::guest, Play{Move{36}}) == "ok");
 }

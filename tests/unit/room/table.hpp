@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/bot.hpp"
 #include "room/decide.hpp"
 #include "room/settle.hpp"
 #include "unit/game/games.hpp"
@@ -34,10 +35,15 @@ struct Table {
 
   /// "ok", or the code of the refusal.
   std::string ask(Role role, const Command& command) {
-    const Decision decision = decide(room, role, command, context());
+    const Decision decision = decide(room, {role, now - waited}, command, context());
     if (const auto* error = std::get_if<Error>(&decision)) return std::string(name_of(error->code));
-    room = std::get<Accepted>(decision).next.value_or(room);
+    if (const auto& change = std::get<Accepted>(decision).change) apply(*change);
     return "ok";
+  }
+
+  void apply(const Change& change) {
+    room = change.room;
+    if (change.finished) history.push_back(*change.finished);
   }
 
   [[nodiscard]] Role to_move() const {
@@ -56,8 +62,8 @@ struct Table {
     now += time;
     for (;;) {
       const Upkeep upkeep = settle(room, here, context());
-      if (!std::holds_alternative<Room>(upkeep)) return std::holds_alternative<Settled>(upkeep);
-      room = std::get<Room>(upkeep);
+      if (!std::holds_alternative<Change>(upkeep)) return std::holds_alternative<Settled>(upkeep);
+      apply(std::get<Change>(upkeep));
       here.just_emptied = false;
     }
   }
@@ -80,7 +86,10 @@ struct Table {
   Roster roster{.self = 1, .alive = {1}, .up_since = now};
   RoomPolicy policy;
   Attendance here{.anyone = true};
+  /// How long each request waits between reaching the server and being decided.
+  Millis waited{};
   Room room;
+  std::vector<PastGame> history;
 };
 
 /// Calls `visit` with the table after each step of some seeded, disorderly play.
@@ -90,11 +99,13 @@ void play_at_random(unsigned seed, Visit visit) {
   std::mt19937 random(seed);
   const auto one_of = [&](std::size_t count) { return static_cast<std::uint8_t>(random() % count); };
   Setup setup{.kind = RoomKind{one_of(4)},
-              .variant = Variant{one_of(2)},
+              .variant = Variant{one_of(names<Variant>.size())},
               .host = {host_names[one_of(host_names.size())]},
               .host_mark = Mark{one_of(2)}};
-  if (setup.kind == RoomKind::bot) setup.bot = Bot{Level{one_of(3)}, seed, one_of(2) == 0};
-  if (one_of(2) == 0) setup.time_control = TimeControl{5s, Millis(one_of(200))};
+  const auto levels = levels_of(setup.variant);
+  if (setup.kind == RoomKind::bot) setup.bot = Bot{levels[one_of(levels.size())], seed, one_of(2) == 0};
+  if (one_of(2) == 0) setup.time_control = TimeControl{5s, Millis(one_of(200)), one_of(3) == 0};
+  setup.correspondence = setup.kind == RoomKind::friends && !setup.time_control && one_of(2) == 0;
   visit(Table(setup));
 
   Table table = Table::with_two_players(setup);
@@ -107,7 +118,10 @@ void play_at_random(unsigned seed, Visit visit) {
     if (action == 1) table.disconnect(Seat::guest);
     if (action == 2) table.ask(Role::host, Play{Claim{}});
     if (action == 3 || table.room.game.outcome()) table.ask(anyone, Play{NewGame{}});
-    if (action > 3 && !table.room.game.outcome()) table.play({random_cell(table.room.game.legal(), random)});
+    if (action == 4) table.ask(anyone, Play{React{Reaction{one_of(4)}}});
+    if (action == 5 || action == 6) table.ask(anyone, Play{Undo{}});
+    if (action == 6) table.ask(Role::host, Play{Undo{true}});
+    if (action > 6 && !table.room.game.outcome()) table.play({random_cell(table.room.game.legal(), random)});
     visit(table);
   }
 }

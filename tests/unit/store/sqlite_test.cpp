@@ -229,7 +229,7 @@ TEST_CASE("a database of each format opens whole") {
   std::filesystem::copy(TEST_DATA "/format-" + std::to_string(format) + ".db", folder / "rooms.db");
   Tables tables(folder / "rooms.db", 10);
   CHECK(tables.room_count() == 4);
-  const auto room_at = [&](const char* code) { return decode_room(tables.get(code).value().body).value(); };
+  const auto room_at = [&](const char* code) { return std::get<Room>(decode_room(tables.get(code).value().body)); };
 
   const Room rematch = room_at("5BCP37F1");
   CHECK(rematch.game == play(Variant::recursive, {0, 1, 2, 4, 3, 5, 7, 6, 8, 0}));

@@ -1,0 +1,118 @@
+#include "protocol/state.hpp"
+
+#include "protocol/json_writer.hpp"
+#include "protocol/text.hpp"
+
+namespace ttt {
+namespace {
+
+constexpr std::size_t usual_head_size = 64;
+constexpr std::size_t usual_shared_size = 768;
+
+void write_board(JsonWriter& write, const Game& game) {
+  write("[");
+  for (Cell cell = 0; cell < game.cell_count(); ++cell) write(Raw{cell == 0 ? "" : ","}, game.at(cell));
+  write("]");
+}
+
+void write_outcome(JsonWriter& write, const Game& game) {
+  const auto& outcome = game.outcome();
+  if (!outcome) return write("null");
+  write(R"({"winner":)", outcome->winner, R"(,"reason":)", outcome->reason,  //
+        R"(,"lines":)", ListOf{game.winning_lines()}, "}");
+}
+
+void write_game(JsonWriter& write, const Game& game, bool playing) {
+  write(R"(,"board":)");
+  write_board(write, game);
+  if (const auto boards = game.boards(); !boards.empty()) write(R"(,"boards":)", ListOf{boards});
+  write(R"(,"moves":)", ListOf{game.moves()},                                //
+        R"(,"queue":)", ListOf{game.queue()},                                //
+        R"(,"turn":)", playing ? std::optional(game.turn()) : std::nullopt,  //
+        R"(,"legal":)", playing ? game.legal() : CellSet{},                  //
+        R"(,"vanished":)", game.vanished(),                                  //
+        R"(,"next_to_vanish":)", game.next_to_vanish(),                      //
+        R"(,"outcome":)");
+  write_outcome(write, game);
+}
+
+void write_reaction(JsonWriter& write, const std::optional<LatestReaction>& latest) {
+  if (!latest) return write("null");
+  write(R"({"by":)", latest->by, R"(,"reaction":)", latest->reaction, R"(,"count":)", latest->count, "}");
+}
+
+void write_clock(JsonWriter& write, const std::optional<Clock>& clock, Instant now) {
+  if (!clock) return write("null");
+  write(R"({"initial_ms":)", clock->control.initial,      //
+        R"(,"increment_ms":)", clock->control.increment,  //
+        R"(,"per_move":)", clock->control.per_move,       //
+        R"(,"X":)", clock->left(Mark::x, now),            //
+        R"(,"O":)", clock->left(Mark::o, now),            //
+        R"(,"running":)", clock->running, "}");
+}
+
+void write_player(JsonWriter& write, const Room& room, Mark mark, const Context& context) {
+  const Seat seat = room.seat_of(mark);
+  const Player* player = room.player(seat);
+  if (player == nullptr) return write("null");
+  const std::string name = shown_name(player->name, context.policy);
+  write(R"({"name":)", name.empty() ? std::nullopt : std::optional(Quoted{name}),      //
+        R"(,"bot":)", player->bot ? std::optional(player->bot->level) : std::nullopt,  //
+        R"(,"connected":)", player->connected(),                                       //
+        R"(,"grace_ms":)", room.grace_left(seat, context.policy.grace, context.now),   //
+        R"(,"wins":)", player->wins,                                                   //
+        R"(,"wants_new_game":)", player->wants(Wish::new_game),                        //
+        R"(,"wants_undo":)", player->wants(Wish::undo), "}");
+}
+
+std::string_view name_of_reader(Role role, Mark host_mark) {
+  switch (role) {
+    case Role::host: return name_of(host_mark);
+    case Role::guest: return name_of(other(host_mark));
+    case Role::both: return "both";
+    case Role::spectator: break;
+  }
+  return "spectator";
+}
+
+}  // namespace
+
+StateMessage::StateMessage(std::string_view code, const Room& room, const Context& context)
+    : host_mark_(room.host_mark) {
+  shared_.reserve(usual_shared_size);
+  JsonWriter write(shared_);
+  write(R"(,"room":)", Quoted{code},            //
+        R"(,"version":)", room.version,         //
+        R"(,"variant":)", room.game.variant(),  //
+        R"(,"game":)", room.game_number,        //
+        R"(,"status":)", room.status());
+  write_game(write, room.game, room.status() == Status::playing);
+  write(R"(,"draws":)", room.draws,                    //
+        R"(,"correspondence":)", room.correspondence,  //
+        R"(,"undos":)", room.undos,                    //
+        R"(,"reaction":)");
+  write_reaction(write, room.reaction);
+  write(R"(,"clock":)");
+  write_clock(write, room.clock, context.now);
+  write(R"(,"players":{"X":)");
+  write_player(write, room, Mark::x, context);
+  write(R"(,"O":)");
+  write_player(write, room, Mark::o, context);
+  write("}}");
+}
+
+std::string StateMessage::for_reader(Role role, const RequestId& id) const {
+  std::string json;
+  json.reserve(usual_head_size + shared_.size());
+  JsonWriter write(json);
+  write(R"({"type":"state")");
+  if (!id.empty()) write(R"(,"id":)", Raw{id});
+  write(R"(,"you":)", Quoted{name_of_reader(role, host_mark_)}, Raw{shared_});
+  return json;
+}
+
+std::string shown_name(std::string_view stored, const RoomPolicy& policy) {
+  return policy.names ? clean_name(stored) : std::string();
+}
+
+}  // namespace ttt

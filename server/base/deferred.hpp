@@ -1,0 +1,40 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <utility>
+
+#include "base/event_loop.hpp"
+
+namespace ttt {
+
+/// An action that runs once the current call has returned, however often it is asked for meanwhile.
+/// Destroying this cancels it.
+class Deferred {
+ public:
+  Deferred(EventLoop& loop, std::function<void()> action)
+      : loop_(loop), shared_(std::make_shared<Shared>(Shared{std::move(action)})) {}
+
+  void schedule() {
+    if (std::exchange(shared_->scheduled, true)) return;
+    loop_.post([weak = std::weak_ptr(shared_)] {
+      const auto shared = weak.lock();
+      if (!shared) return;
+      shared->scheduled = false;
+      shared->action();
+    });
+  }
+
+  [[nodiscard]] bool is_scheduled() const { return shared_->scheduled; }
+
+ private:
+  struct Shared {
+    std::function<void()> action;
+    bool scheduled = false;
+  };
+
+  EventLoop& loop_;
+  std::shared_ptr<Shared> shared_;
+};
+
+}  // namespace ttt

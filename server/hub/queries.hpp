@@ -1,0 +1,59 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <list>
+#include <map>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "hub/matchmaker.hpp"
+#include "hub/room_finder.hpp"
+
+namespace ttt {
+
+/// What can be asked about rooms over HTTP, by someone who is in none.
+class Queries {
+ public:
+  /// Given JSON text or a refusal, never before its call has returned.
+  using Answer = std::function<void(std::variant<std::string, Error>)>;
+
+  Queries(const Services& services, Rooms& rooms, RoomFinder& finder, const std::deque<Matchmaker>& matchmakers)
+      : services_(services), rooms_(rooms), finder_(finder), matchmakers_(matchmakers) {}
+
+  /// The state that a spectator would get.
+  void peek(std::string_view typed_code, const Address& address, Answer answer);
+  void past_games(std::string_view typed_code, const Address& address, Answer answer);
+  void variants(Answer answer);
+
+  // These are for operators, and are under no limit.
+  void list_rooms(const std::string& cursor, Answer answer);
+  /// Its answer is empty text.
+  void delete_room(std::string_view typed_code, Answer answer);
+
+ private:
+  struct HistoryRequest {
+    std::string code;
+    Answer answer;
+  };
+
+  [[nodiscard]] std::string spectators_state(std::string_view code, const Room& room) const;
+  void queue_history(const Address& address, HistoryRequest request);
+  void read_first_history(const Address& address);
+  void survey_seekers();
+  void show_page(const RoomPage& page, const Answer& answer);
+
+  const Services& services_;
+  Rooms& rooms_;
+  RoomFinder& finder_;
+  const std::deque<Matchmaker>& matchmakers_;
+  /// A full history takes milliseconds to encode, so each address has them read one at a time.
+  std::map<Address, std::list<HistoryRequest>> histories_;
+  /// All who ask for the variants during one survey of the seekers share the next.
+  std::vector<Answer> awaiting_survey_;
+  bool is_surveying_ = false;
+};
+
+}  // namespace ttt

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+// Every stored body is a format byte, its contents, and a checksum of both.
+namespace ttt {
+
+/// The newest format that this release reads and writes. docs/storage.md says when to raise it.
+inline constexpr std::uint8_t newest_record_format = 2;
+
+struct Envelope {
+  std::uint8_t format;
+  std::string_view contents;
+};
+
+[[nodiscard]] std::string seal(const Envelope& envelope);
+
+/// Nothing, if the checksum is wrong.
+[[nodiscard]] std::optional<Envelope> unseal(std::string_view body);
+
+/// The format of a body that `seal` gave.
+[[nodiscard]] inline std::uint8_t format_of(std::string_view body) { return static_cast<std::uint8_t>(body.front()); }
+
+}  // namespace ttt

@@ -1,0 +1,204 @@
+// What time does to a room with nobody asking: flags, grace, outages and expiry.
+#include "simulation/world.hpp"
+#include "unit/catch.hpp"
+
+using namespace ttt;
+
+namespace {
+
+constexpr const char* one_second = R"({"clock":{"initial_ms":1000}})";
+
+struct ShortLived : World {
+  ShortLived() : World({.ttl = 60s}) {}
+};
+
+}  // namespace
+
+TEST_CASE_METHOD(World, "when the player to move vanishes, the result is pushed on time with nobody asking") {
+  const Pair game = start_game(one_second);
+  loop.run_for(1h);
+  game.play({4, 0});
+  game.x.drop();
+  loop.run_for(959ms);
+  CHECK(game.o.state["status"] == "playing");
+  loop.run_for(3ms);
+  CHECK_FIELDS(game.o.state, R"({"outcome":{"winner":"O","reason":"timeout","lines":[]},
+                                 "clock":{"X":0,"O":1000,"running":null}})");
+}
+
+TEST_CASE_METHOD(World, "a script that hangs on its first move loses on a per-move clock") {
+  const Pair game = start_game(R"({"clock":{"initial_ms":100,"per_move":true}})");
+  loop.run_for(100ms);
+  CHECK_FIELDS(game.o.state, R"({"moves":[],"outcome":{"winner":"O","reason":"timeout"},"clock":{"per_move":true}})");
+}
+
+TEST_CASE_METHOD(World, "a flag falls in a room that nobody is in") {
+  const Pair game = start_game(one_second);
+  game.play({0, 1});
+  game.x.drop();
+  game.o.drop();
+  CHECK(node->hub.loaded_rooms() == 0);
+  loop.run_for(2s);
+  CHECK(backend.table.history(game.x.room).size() == 1);
+  CHECK(peek(game.x.room)["outcome"]["reason"] == "timeout");
+}
+
+TEST_CASE_METHOD(World, "after a restart the side to move has its whole turn again") {
+  const Pair game = start_game(one_second);
+  game.play({4, 0});
+  loop.run_for(900ms);
+  restart(1h);
+  const Visitor& back = enter("resume", game.o);
+  CHECK(back.state["clock"]["X"] > 980);
+  CHECK(back.state["players"]["X"]["grace_ms"] > 59'980);
+  loop.run_for(1s);
+  CHECK(back.state["outcome"]["reason"] == "timeout");
+}
+
+TEST_CASE_METHOD(World, "a pause of the server is an outage, and a move made during it is played") {
+  const Pair game = start_game(R"({"clock":{"initial_ms":4000}})");
+  game.play({4, 0});
+  node->process.pause();
+  game.x.link.write(R"({"type":"move","cell":8})");
+  loop.run_for(5s);
+  node->process.resume();
+  loop.run_for(20ms);
+  CHECK_FIELDS(game.o.state, R"({"moves":[4,0,8],"outcome":null,"clock":{"X":4000}})");
+}
+
+TEST_CASE_METHOD(World, "grace counts down in silence, and costs nothing until the opponent claims") {
+  const Pair game = start_game();
+  game.x.drop();
+  const std::size_t heard = game.o.heard.size();
+  loop.run_for(59s);
+  CHECK(game.o.ask(R"({"type":"sync"})")["players"]["X"]["grace_ms"] == 980);
+  CHECK(game.o.ask(R"({"type":"claim"})")["code"] == "cannot_claim");
+  loop.run_for(1h);
+  CHECK(game.o.heard.size() == heard + 2);
+
+  SECTION("the player is back first") {
+    enter("resume", game.x);
+    CHECK(game.o.ask(R"({"type":"claim"})")["code"] == "cannot_claim");
+  }
+  SECTION("the claim is first") {
+    CHECK_FIELDS(game.o.ask(R"({"type":"claim"})"), R"({"outcome":{"winner":"O","reason":"abandonment","lines":[]},
+                                                        "players":{"X":{"grace_ms":null},"O":{"wins":1}}})");
+  }
+}
+
+TEST_CASE_METHOD(Cluster, "a departure during an outage is recorded when it ends") {
+  const Pair game = start_game();
+  backend.begin_outage();
+  CHECK(game.x.move(0)["code"] == "unavailable");
+  CHECK(game.x.ask(R"({"type":"sync"})")["code"] == "unavailable");
+  CHECK(game.o.ask(R"({"type":"leave"})")["type"] == "left");
+  backend.end_outage();
+  loop.run_for(1s);
+  CHECK(game.x.state["players"]["O"]["connected"] == false);
+}
+
+TEST_CASE_METHOD(Cluster, "after an outage rooms are caught up a page at a time") {
+  for (int count = 0; count < 600; ++count) connect().link.write(R"({"type":"create","opponent":"self"})");
+  loop.run_for(20ms);
+  int commits = 0;
+  backend.on_commit = [&](const Commit&) { ++commits; };
+  backend.end_outage();
+  loop.run_for(10ms);
+  CHECK(commits > 0);
+  CHECK(commits < 300);
+  loop.run_for(200ms);
+  CHECK(commits == 600);
+}
+
+TEST_CASE_METHOD(ShortLived, "a room goes when its time is up, with its history, however often HTTP looks at it") {
+  const Pair game = start_game(GENERATE("{}", R"({"clock":{"initial_ms":86400000}})"));
+  game.play({0, 3, 1, 4, 2});
+  for (Visitor* player : {&game.x, &game.o}) player->ask(R"({"type":"new_game"})");
+  game.play({0, 1});
+  game.x.drop();
+  game.o.drop();
+  for (int second = 0; second < 58; ++second) {
+    loop.run_for(1s);
+    REQUIRE(peek(game.x.room)["type"] == "state");
+  }
+  loop.run_for(3s);
+  CHECK(backend.table.room_count() == 0);
+  CHECK(backend.table.history(game.x.room).empty());
+  CHECK(node->hub.loaded_rooms() == 0);
+  CHECK(connect().ask("resume", game.x)["code"] == "room_not_found");
+}
+
+TEST_CASE_METHOD(ShortLived, "a room lasts while a player or a spectator is in it, and its whole time after that") {
+  Visitor& host = enter(R"({"type":"create"})");
+  Visitor& member = enter(GENERATE("resume", "watch"), host);
+  host.drop();
+  loop.run_for(10min);
+  member.drop();
+  loop.run_for(59s);
+  CHECK(backend.table.room_count() == 1);
+  loop.run_for(3s);
+  CHECK(backend.table.room_count() == 0);
+}
+
+TEST_CASE_METHOD(ShortLived, "a room that was occupied at a crash expires with nobody looking") {
+  start_game();
+  restart();
+  loop.run_for(125s);
+  CHECK(backend.table.room_count() == 0);
+}
+
+TEST_CASE_METHOD(ShortLived, "a damaged record is refused by name and then expires") {
+  const Lane lane = GENERATE(Lane::deadline, Lane::played);
+  REQUIRE(backend.table.apply({{{"7KQ2M9XD", {1, "damaged", {lane, loop.instant()}}}}}) == CommitResult::committed);
+  CHECK_FIELDS(connect().ask(R"({"type":"watch","room":"7KQ2M9XD"})"),
+               R"({"code":"room_not_found","message":"this room's stored record is damaged"})");
+  loop.run_for(50s);
+  CHECK(backend.table.get("7KQ2M9XD").body == "damaged");
+  loop.run_for(12s);
+  CHECK(backend.table.room_count() == 0);
+}
+
+TEST_CASE_METHOD(ShortLived, "records from a newer release are left alone, and hold up no other room's deadline") {
+  const Lane lane = GENERATE(Lane::deadline, Lane::played);
+  const Record too_new{1, seal({newest_record_format + 1, "anything"}), {lane, loop.instant()}};
+  std::vector<std::string> codes(300);
+  for (std::string& code : codes) {
+    code = dice.room_code();
+    REQUIRE(backend.table.apply({{{code, too_new}}}) == CommitResult::committed);
+  }
+  CHECK(connect().ask(Json{{"type", "watch"}, {"room", codes[0]}}.dump())["code"] == "unavailable");
+
+  const Pair game = start_game(one_second);
+  game.play({0, 1});
+  game.x.drop();
+  game.o.drop();
+  loop.run_for(2s);
+  CHECK(backend.table.history(game.x.room).size() == 1);
+  loop.run_for(2min);
+  CHECK(backend.table.room_count() == codes.size());
+  for (const std::string& code : codes) REQUIRE(backend.table.get(code) == too_new);
+}
+
+TEST_CASE_METHOD(Cluster, "while an older node is alive, nothing is stored that it could not read") {
+  const Pair already_new = start_game(R"({"variant":"three_marks"})");
+  backend.roster.common_format = 1;
+  backend.announce_roster();
+  loop.run_for(20ms);
+  const Pair game = start_game();
+  game.play({0});
+  for (const char* request :
+       {R"({"type":"create","variant":"ultimate"})", R"({"type":"match","variant":"three_marks"})",
+        R"({"type":"create","correspondence":true})", R"({"type":"create","opponent":"bot","level":"hard"})"}) {
+    CHECK(connect().ask(request)["code"] == "unavailable");
+  }
+  CHECK(game.x.ask(R"({"type":"undo"})")["code"] == "unavailable");
+  CHECK(game.x.ask(R"({"type":"react","reaction":"nice"})")["code"] == "unavailable");
+  CHECK(game.play({3, 1, 4, 2})["status"] == "finished");
+  CHECK(format_of(backend.table.get(game.x.room).body) == 1);
+  CHECK(already_new.play({0})["moves"].size() == 1);
+
+  backend.roster.common_format = newest_record_format;
+  backend.announce_roster();
+  loop.run_for(20ms);
+  CHECK(game.x.ask(R"({"type":"react","reaction":"nice"})")["type"] == "state");
+}
