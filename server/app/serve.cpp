@@ -11,6 +11,7 @@
 
 #include "app/host.hpp"
 #include "app/metrics.hpp"
+#include "app/search_threads.hpp"
 #include "engine/solver.hpp"
 #include "net/listener.hpp"
 #include "store/memory/memory_store.hpp"
@@ -20,6 +21,8 @@ namespace ttt {
 namespace {
 
 constexpr Millis activity_interval{60'000};
+/// Half of the descriptors that WebSockets may not have. The store and the logs keep the rest.
+constexpr std::size_t sockets_kept_for_http = 32;
 constexpr timeval shutdown_limit{.tv_sec = 2, .tv_usec = 700'000};
 
 struct OpenStore {
@@ -32,7 +35,7 @@ OpenStore open_store(AsioLoop& loop, const Settings& settings) {
     return {open_sqlite_store(loop, file->path, settings.max_rooms), "sqlite:" + file->path};
   }
   if (const auto* address = std::get_if<RedisAddress>(&settings.store)) {
-    return {open_redis_store(loop, *address, settings.max_rooms, 2), address->describe()};
+    return {open_redis_store(loop, *address, settings.max_rooms, newest_record_format), address->describe()};
   }
   return {open_memory_store(loop, settings.max_rooms), "memory (nothing survives a restart)"};
 }
@@ -47,11 +50,9 @@ void exit_soon_whatever_happens() {
 }  // namespace
 
 void serve(Settings settings) {
-  // Both would kill the process, where a failed write is enough.
-  std::signal(SIGPIPE, SIG_IGN);
-  std::signal(SIGXFSZ, SIG_IGN);
   const std::size_t connection_limit = raise_connection_limit();
   if (settings.net.max_connections == 0) settings.net.max_connections = connection_limit;
+  settings.net.max_sockets = connection_limit + sockets_kept_for_http;
 
   AsioLoop loop;
   boost::asio::signal_set signals(loop.context(), SIGTERM, SIGINT);
@@ -62,8 +63,9 @@ void serve(Settings settings) {
   const OpenStore opened = open_store(loop, settings);
   Store& store = *opened.store;
   Metrics metrics;
-  Hub hub({loop, store, random, metrics, settings.rooms}, settings.net.rate_limits);
-  Site site{loop, hub, metrics, settings.net, Routes(hub, [&] { return metrics.scrape(hub, store); })};
+  const auto workers = start_search_threads(loop);
+  Hub hub({loop, store, *workers, random, metrics, settings.rooms}, settings.net.rate_limits);
+  Site site{loop, hub, metrics, settings.net, [&] { return metrics.scrape(hub, store); }};
   listener.serve(site);
 
   std::unique_ptr<Timer> activity_timer;

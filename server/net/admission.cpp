@@ -6,12 +6,26 @@
 #include <boost/url/url.hpp>
 
 namespace ttt {
+namespace {
+
+/// `pattern` is an origin, or one such as "https://*.example.com", which stands for every subdomain.
+bool origin_matches(std::string_view origin, std::string_view pattern) {
+  const auto star = pattern.find('*');
+  if (star == std::string_view::npos) return origin == pattern;
+  return origin.size() >= pattern.size() && origin.starts_with(pattern.substr(0, star)) &&
+         origin.ends_with(pattern.substr(star + 1));
+}
+
+}  // namespace
 
 std::optional<std::string> normal_origin(std::string_view url) {
   const auto parsed = boost::urls::parse_uri(url);
   if (!parsed || parsed->encoded_host().empty()) return std::nullopt;
   boost::urls::url origin(*parsed);
   origin.normalize_scheme().normalize_authority().remove_userinfo();
+  const std::string host = origin.host();
+  const std::string_view domain = std::string_view(host).substr(host.starts_with("*.") ? 2 : 0);
+  if (domain.empty() || domain.find('*') != std::string_view::npos) return std::nullopt;
   const bool is_default_port = (origin.scheme_id() == boost::urls::scheme::http && origin.port_number() == 80) ||
                                (origin.scheme_id() == boost::urls::scheme::https && origin.port_number() == 443);
   if (is_default_port) origin.remove_port();
@@ -41,7 +55,9 @@ bool Admission::allows_origin(std::string_view origin, std::string_view host) co
   if (!normal) return false;
   // The scheme is the origin's own, since a proxy in front may have removed TLS.
   const auto own_page = normal_origin(normal->substr(0, normal->find(':')) + "://" + std::string(host));
-  return normal == own_page || std::ranges::count(options_.allowed_origins, *normal) > 0;
+  return normal == own_page || std::ranges::any_of(options_.allowed_origins, [&](const std::string& pattern) {
+           return origin_matches(*normal, pattern);
+         });
 }
 
 }  // namespace ttt

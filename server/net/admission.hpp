@@ -11,6 +11,7 @@
 namespace ttt {
 
 /// A URL's origin as a browser sends it: lower case, with no default port and no path.
+/// Its host may start with "*.". Gives nothing for any other use of a star, which could match no page.
 [[nodiscard]] std::optional<std::string> normal_origin(std::string_view url);
 
 /// Decides which WebSockets are let in, and counts those that were.

@@ -1,22 +1,142 @@
 #include "net/assets.hpp"
 
+#include <sodium.h>
+#define ZLIB_CONST
+#include <zlib.h>
+
 #include <algorithm>
+#include <array>
+#include <boost/algorithm/string/case_conv.hpp>
+#include <boost/algorithm/string/erase.hpp>
+#include <boost/algorithm/string/replace.hpp>
+
+#include "base/ensure.hpp"
+#include "net/embedded.hpp"
 
 namespace ttt {
+namespace {
 
-std::optional<HttpResponse> asset_response(const HttpRequest& request) {
-  const std::string_view path = path_of(request.target);
-  const auto assets = embedded_assets();
-  const auto asset = std::ranges::find(assets, path == "/index.html" ? "/" : path, &Asset::path);
-  if (asset == assets.end()) return std::nullopt;
+constexpr std::string_view home_path = "/";
+/// Where the page is filed with an invite's title. No request has this path, since a path ends at the `?`.
+constexpr std::string_view invite_path = "/?room=";
+
+/// What a chat app shows for a link. It runs no script, so this must be in the document.
+struct Preview {
+  std::string_view path;
+  std::string_view title;
+  std::string_view description;
+};
+
+constexpr std::array previews{
+    Preview{home_path, "Recursive Tic-Tac-Toe",
+            "Four games of tic-tac-toe, against a friend, a stranger or the computer. No account is needed."},
+    Preview{invite_path, "You are invited to a game of tic-tac-toe",
+            "Open this link to join the game or to watch it. There is nothing to install, and no account is needed."},
+};
+
+std::string sha256_base64(std::string_view text) {
+  std::array<unsigned char, crypto_hash_sha256_BYTES> hash{};
+  crypto_hash_sha256(hash.data(), reinterpret_cast<const unsigned char*>(text.data()), text.size());
+  std::array<char, sodium_base64_ENCODED_LEN(crypto_hash_sha256_BYTES, sodium_base64_VARIANT_ORIGINAL)> encoded{};
+  return sodium_bin2base64(encoded.data(), encoded.size(), hash.data(), hash.size(), sodium_base64_VARIANT_ORIGINAL);
+}
+
+std::string gzip(std::string_view text) {
+  constexpr int gzip_window_bits = MAX_WBITS + 16;
+  z_stream stream{};
+  const int started =
+      deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, gzip_window_bits, MAX_MEM_LEVEL, Z_DEFAULT_STRATEGY);
+  ensure(started == Z_OK, "zlib starts");
+  std::string packed(deflateBound(&stream, text.size()), '\0');
+  stream.next_in = reinterpret_cast<const Bytef*>(text.data());
+  stream.avail_in = static_cast<uInt>(text.size());
+  stream.next_out = reinterpret_cast<Bytef*>(packed.data());
+  stream.avail_out = static_cast<uInt>(packed.size());
+  ensure(deflate(&stream, Z_FINISH) == Z_STREAM_END, "a file fits in the space that zlib asked for");
+  packed.resize(stream.total_out);
+  deflateEnd(&stream);
+  return packed;
+}
+
+/// The source expression that allows the one element of `page` that runs from `opening` to `closing`.
+std::string allow_by_hash(std::string_view page, std::string_view opening, std::string_view closing) {
+  const std::size_t start = page.find(opening);
+  ensure(start != std::string_view::npos, "the page has its script and its style inside");
+  const std::string_view rest = page.substr(start + opening.size());
+  return "'sha256-" + sha256_base64(rest.substr(0, rest.find(closing))) + "'";
+}
+
+std::string policy_for(std::string_view page) {
+  return "default-src 'none'; script-src " + allow_by_hash(page, R"(<script type="module">)", "</script>") +
+         "; style-src " + allow_by_hash(page, "<style>", "</style>") +
+         "; img-src 'self' data:; connect-src 'self'; manifest-src 'self'; base-uri 'none'; form-action 'none'; "
+         "frame-ancestors 'none'";
+}
+
+std::string fill_in(std::string page, const Preview& preview, Millis room_ttl) {
+  const auto seconds = std::chrono::duration_cast<std::chrono::seconds>(room_ttl).count();
+  boost::replace_all(page, "{{title}}", preview.title);
+  boost::replace_all(page, "{{description}}", preview.description);
+  boost::replace_all(page, "{{room_ttl_seconds}}", std::to_string(seconds));
+  return page;
+}
+
+/// Whether gzip is listed, and not with a weight of zero, which refuses it.
+bool accepts_gzip(std::string_view accept_encoding) {
+  const std::string list = boost::erase_all_copy(boost::to_lower_copy(std::string(accept_encoding)), " ");
+  const std::size_t start = list.find("gzip");
+  if (start == std::string::npos) return false;
+  const std::string item = list.substr(start, list.find(',', start) - start);
+  return item == "gzip" || item.find_first_of("123456789") != std::string::npos;
+}
+
+std::string_view filed_under(std::string_view target) {
+  const std::string_view path = path_of(target);
+  if (path != home_path && path != "/index.html") return path;
+  const bool names_room = target.find("?room=") != std::string_view::npos ||  //
+                          target.find("&room=") != std::string_view::npos;
+  return names_room ? invite_path : home_path;
+}
+
+}  // namespace
+
+Assets::Body::Body(std::string content)
+    : bytes(std::move(content)), etag('"' + sha256_base64(bytes).substr(0, 20) + '"') {}
+
+Assets::File::File(std::string_view at, std::string_view type, const std::string& content)
+    : path(at), content_type(type), plain(content), gzipped(gzip(content)) {}
+
+Assets::Assets(Millis room_ttl) {
+  ensure(sodium_init() >= 0, "libsodium starts");
+  for (const auto& [path, content_type, body] : embedded_files()) {
+    if (path != home_path) {
+      files_.emplace_back(path, content_type, std::string(body));
+      continue;
+    }
+    policy_ = policy_for(body);
+    for (const Preview& preview : previews) {
+      files_.emplace_back(preview.path, content_type, fill_in(std::string(body), preview, room_ttl));
+    }
+  }
+}
+
+std::optional<HttpResponse> Assets::response(const HttpRequest& request) const {
+  const auto file = std::ranges::find(files_, filed_under(request.target), &File::path);
+  if (file == files_.end()) return std::nullopt;
+  const bool is_gzipped = accepts_gzip(request.accept_encoding);
+  const Body& body = is_gzipped ? file->gzipped : file->plain;
   // A search also finds the tag in a list, or weakened by a proxy that compresses.
   const bool unchanged =
-      request.if_none_match == "*" || request.if_none_match.find(asset->etag) != std::string_view::npos;
-  return HttpResponse{.status = unchanged ? 304U : 200U,
-                      .body = std::string(unchanged ? "" : asset->body),
-                      .content_type = asset->content_type,
-                      .cache_control = "no-cache",
-                      .headers = {{"ETag", std::string(asset->etag)}}};
+      request.if_none_match == "*" || request.if_none_match.find(body.etag) != std::string_view::npos;
+
+  HttpResponse response{.status = unchanged ? 304U : 200U,
+                        .body = unchanged ? std::string() : body.bytes,
+                        .content_type = file->content_type,
+                        .cache_control = "no-cache"};
+  // A 304's headers replace those that the browser has kept, so it needs the page's policy too.
+  response.headers = {{"ETag", body.etag}, {"Vary", "Accept-Encoding"}, {"Content-Security-Policy", policy_}};
+  if (is_gzipped && !unchanged) response.headers.emplace_back("Content-Encoding", "gzip");
+  return response;
 }
 
 }  // namespace ttt

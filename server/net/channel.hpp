@@ -1,112 +1,97 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
-#include <functional>
 #include <memory>
-#include <optional>
 #include <string>
 #include <string_view>
 
+#include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
 
 #include "base/event_loop.hpp"
-#include "base/prefetch.hpp"
-#include "net/poller.hpp"
-#include "net/read_handler.hpp"
-#include "net/send_queue.hpp"
 
 namespace ttt {
 
+using Executor = boost::asio::io_context::executor_type;
 using Socket = boost::asio::basic_stream_socket<boost::asio::ip::tcp, Executor>;
 
-/// A socket and its one bounded outbox. Writing never waits and never splits what it is given, so
-/// there is no such thing as a write in flight, and frames cannot interleave.
+/// A socket with an inbox and an outbox.
+///
+/// The inbox is filled as soon as it is empty, so the time at which input arrived is known, however long that input
+/// then waits for its turn. The outbox holds what the kernel has not taken yet, so a write never waits. Its owner
+/// bounds it, by serving nothing more to a client that does not read.
 class Channel : public std::enable_shared_from_this<Channel> {
  public:
-  /// Past this the reader is cut off.
-  static constexpr std::size_t max_backlog = std::size_t{256} * 1024;
-  /// Past this its own requests wait, so that only pushes can fill the outbox.
-  static constexpr std::size_t high_backlog = std::size_t{32} * 1024;
+  /// Is told of changes by the loop, and never during a call to the channel.
+  class Owner {
+   public:
+    virtual ~Owner() = default;
 
-  Channel(Socket socket, Poller& poller, SendQueue& send_queue, EventLoop& loop);
-  Channel(const Channel&) = delete;
-  Channel& operator=(const Channel&) = delete;
-  ~Channel() { close_socket(); }
-
-  [[nodiscard]] Executor executor() const { return poller_.executor(); }
-
-  /// Gives `handler` an error or the number of bytes read, never before this returns. One read at a time.
-  template <class Handler>
-  void read(boost::asio::mutable_buffer into, Handler handler) {
-    read_into_ = into;
-    reader_.set(std::move(handler));
-    if (may_have_input_) serve_reader_soon();
-  }
-
-  /// Any failure closes the socket, which the owner learns from its next read.
-  void write(std::string_view bytes) { send_queue_.add(*this, bytes); }
-
-  [[nodiscard]] bool is_backed_up() const { return outbox_.size() > high_backlog; }
-  /// Runs `action` once the outbox is empty or the socket closed. It must not be empty now.
-  void when_drained(std::function<void()> action) { on_drained_ = std::move(action); }
-  /// When the reader last took some of a backlog.
-  [[nodiscard]] SteadyTime last_progress() const { return last_progress_; }
-  [[nodiscard]] bool overflowed() const { return overflowed_; }
-
-  /// Closes so that the last words arrive: flushes, then discards input for a moment, since unread
-  /// input would turn the close into a reset.
-  void finish(std::function<void()> done = [] {});
-  void close();
-
-  void set_footprint_of_owner(const Footprint& footprint) { footprint_of_owner_ = footprint; }
-
-  // For the send queue.
-  /// Sends what the kernel takes, and keeps the rest in the outbox.
-  void send_now(std::string_view bytes);
-
-  // For the poller, which calls the first on many channels and then the second.
-  /// Does the system calls. After an unusual event, a short read no longer shows that all input was taken.
-  void on_event(bool is_unusual);
-  /// Ends the read, if it has a result.
-  void call_reader();
-  /// Closes, and lets go of the reader without calling it, because the loop has stopped.
-  void abandon();
-  static constexpr std::size_t prefetch_depths = 2;
-  void prefetch(std::size_t depth) const { depth == 0 ? Extent::of(*this).prefetch() : footprint_of_owner_.prefetch(); }
-
- private:
-  struct Received {
-    boost::system::error_code error;
-    std::size_t size = 0;
+    /// Input has come or ended, or the channel has closed.
+    virtual void on_input() = 0;
+    /// The outbox held something, and is now empty.
+    virtual void on_drained() = 0;
   };
 
-  [[nodiscard]] bool is_open() const { return descriptor_ >= 0; }
-  void serve_reader_soon();
-  void receive();
-  [[nodiscard]] std::size_t send_some(std::string_view bytes);
-  void drain_outbox();
-  void empty_outbox();
-  void discard_input(std::function<void()> done);
-  /// Closes without flushing the send queue, which may be the caller.
-  void abort();
-  void close_socket();
+  /// How long `finish` waits for the client.
+  static constexpr Millis linger_time{1'000};
 
-  int descriptor_ = -1;
-  bool may_have_input_ = false;
-  bool short_read_takes_all_ = true;
-  bool overflowed_ = false;
-  std::string outbox_;
-  boost::asio::mutable_buffer read_into_;
-  ReadHandler reader_;
-  /// Once the pending read has one.
-  std::optional<Received> received_;
-  Footprint footprint_of_owner_;
-  Poller& poller_;
-  SendQueue& send_queue_;
+  Channel(Socket socket, EventLoop& loop);
+
+  /// Starts to read, if it has not yet. A channel changes owner when HTTP is upgraded to a WebSocket.
+  void set_owner(std::weak_ptr<Owner> owner);
+  [[nodiscard]] Executor executor() { return socket_.get_executor(); }
+
+  [[nodiscard]] std::string_view input() const { return input_; }
+  /// Consuming the last of the input lets the inbox be written over.
+  void consume(std::size_t size);
+  /// When the latest input came. All of `input()` came at once.
+  [[nodiscard]] SteadyTime input_arrived() const { return input_arrived_; }
+  /// All input has been consumed, and there will be no more.
+  [[nodiscard]] bool has_input_ended() const { return has_input_ended_; }
+
+  /// Sends what the kernel takes now, and the rest later. A failure closes the channel.
+  void write(std::string bytes);
+  /// The bytes in the outbox.
+  [[nodiscard]] std::size_t unsent() const { return outbox_.size() - sent_; }
+  /// When the client last made room for some of the outbox.
+  [[nodiscard]] SteadyTime last_progress() const { return last_progress_; }
+
+  /// Closes so that what was written arrives. It takes no more writes, and closes when the client does, or after
+  /// `linger_time`. The owner must consume input meanwhile, since closing with input unread sends a reset.
+  void finish();
+  /// Closes at once, and drops the inbox and the outbox.
+  void close();
+  [[nodiscard]] bool is_finishing() const { return linger_timer_ != nullptr; }
+  [[nodiscard]] bool is_closed() const { return !socket_.is_open(); }
+
+ private:
+  void read();
+  void on_read(boost::system::error_code error, std::size_t size);
+  void flush();
+  void on_writable();
+  void continue_finishing();
+  void tell_owner(void (Owner::*event)()) const;
+
+  Socket socket_;
   EventLoop& loop_;
-  std::function<void()> on_drained_;
-  std::unique_ptr<Timer> linger_timer_;
+  std::weak_ptr<Owner> owner_;
+
+  /// Every connection has one, so it is small. Nearly every WebSocket request fits.
+  std::array<char, 512> inbox_{};
+  /// The part of the inbox that has not been consumed.
+  std::string_view input_;
+  SteadyTime input_arrived_;
+  bool is_reading_ = false;
+  bool has_input_ended_ = false;
+
+  std::string outbox_;
+  /// How much of the outbox's start the kernel has taken.
+  std::size_t sent_ = 0;
   SteadyTime last_progress_;
+
+  std::unique_ptr<Timer> linger_timer_;
 };
 
 }  // namespace ttt

@@ -1,26 +1,24 @@
 #include "net/client_address.hpp"
 
-#include <arpa/inet.h>
-
 #include <algorithm>
-#include <charconv>
 #include <string>
+
+#include <boost/asio/ip/network_v4.hpp>
 
 #include "protocol/text.hpp"
 
 namespace ttt {
 namespace {
 
-constexpr unsigned ipv4_offset_bits = 96;
-constexpr Network all_ipv4{{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0xFF, 0xFF}, ipv4_offset_bits};
+namespace ip = boost::asio::ip;
 
-IpAddress masked(IpAddress address, unsigned bits) {
-  for (std::uint8_t& byte : address) {
-    const unsigned kept = std::min(bits, 8U);
-    byte = static_cast<std::uint8_t>(byte & (0xFF00U >> kept));
-    bits -= kept;
-  }
-  return address;
+constexpr unsigned short ipv6_bits = 128;
+constexpr unsigned short bits_before_mapped_ipv4 = 96;
+/// One IPv6 subscriber has a whole /64 to choose from.
+constexpr unsigned short subscriber_bits = 64;
+
+Address first_bits(const IpAddress& address, unsigned short bits) {
+  return ip::network_v6(address, bits).network().to_bytes();
 }
 
 /// Some proxies write "1.2.3.4:5678" or "[::1]:5678".
@@ -31,35 +29,35 @@ std::string_view without_port(std::string_view hop) {
 
 }  // namespace
 
+IpAddress mapped_ip(const ip::address& address) {
+  return address.is_v4() ? ip::make_address_v6(ip::v4_mapped, address.to_v4()) : address.to_v6();
+}
+
 std::optional<IpAddress> parse_ip(std::string_view text) {
-  const std::string terminated(text);
-  IpAddress address = all_ipv4.base;
-  if (inet_pton(AF_INET, terminated.c_str(), &address[ipv4_offset_bits / 8]) == 1) return address;
-  if (inet_pton(AF_INET6, terminated.c_str(), address.data()) == 1) return address;
-  return std::nullopt;
+  boost::system::error_code error;
+  const ip::address address = ip::make_address(std::string(text), error);
+  return error ? std::nullopt : std::optional(mapped_ip(address));
 }
 
 std::optional<Network> Network::parse(std::string_view text) {
-  const auto slash = text.find('/');
-  const auto base = parse_ip(text.substr(0, slash));
-  if (!base) return std::nullopt;
-  if (slash == std::string_view::npos) return Network{*base, 128};
-
-  std::uint8_t bits = 0;
-  const char* last = text.data() + text.size();
-  const auto [end, error] = std::from_chars(text.data() + slash + 1, last, bits);
-  const unsigned prefix_bits = bits + (text.find(':') == std::string_view::npos ? ipv4_offset_bits : 0);
-  if (error != std::errc() || end != last || prefix_bits > 128) return std::nullopt;
-  return Network{*base, prefix_bits};
+  if (const auto address = parse_ip(text)) return Network{{*address, ipv6_bits}};
+  boost::system::error_code not_ipv6;
+  if (const auto range = ip::make_network_v6(std::string(text), not_ipv6); !not_ipv6) return Network{range};
+  boost::system::error_code not_ipv4;
+  const auto range = ip::make_network_v4(std::string(text), not_ipv4);
+  if (not_ipv4) return std::nullopt;
+  return Network{
+      {mapped_ip(range.address()), static_cast<unsigned short>(bits_before_mapped_ipv4 + range.prefix_length())}};
 }
 
-bool Network::contains(const IpAddress& address) const {
-  return masked(address, prefix_bits) == masked(base, prefix_bits);
+bool is_within(const IpAddress& address, std::span<const Network> networks) {
+  return std::ranges::any_of(networks, [&](const Network& network) {
+    return first_bits(address, network.range.prefix_length()) == network.range.network().to_bytes();
+  });
 }
 
 Address client_address(IpAddress peer, std::string_view forwarded_for, std::span<const Network> trusted) {
-  const auto is_proxy = [&](const Network& network) { return network.contains(peer); };
-  while (!forwarded_for.empty() && std::ranges::any_of(trusted, is_proxy)) {
+  while (!forwarded_for.empty() && is_within(peer, trusted)) {
     const auto comma = forwarded_for.rfind(',');
     const bool is_leftmost = comma == std::string_view::npos;
     const auto hop = parse_ip(without_port(trimmed(forwarded_for.substr(is_leftmost ? 0 : comma + 1))));
@@ -67,8 +65,7 @@ Address client_address(IpAddress peer, std::string_view forwarded_for, std::span
     peer = *hop;
     forwarded_for = forwarded_for.substr(0, is_leftmost ? 0 : comma);
   }
-  // One IPv6 subscriber has a whole /64 to choose from.
-  return all_ipv4.contains(peer) ? peer : masked(peer, 64);
+  return first_bits(peer, peer.is_v4_mapped() ? ipv6_bits : subscriber_bits);
 }
 
 }  // namespace ttt

@@ -1,33 +1,47 @@
-# Writes OUTPUT, a C++ source that holds each of FILES. Run at build time with `cmake -P`.
+# Joins the page in the folder PAGE into one document, then writes OUTPUT: a C++ source that holds that document
+# and each of FILES. Run at build time with `cmake -P`. ESBUILD is the program that joins and minifies.
 set(type.html "text/html; charset=utf-8")
-set(type.css "text/css; charset=utf-8")
-set(type.js "text/javascript; charset=utf-8")
-set(type.svg "image/svg+xml")
 set(type.json "application/json")
+set(type.png "image/png")
+set(type.webmanifest "application/manifest+json")
 set(path.index.html "/")
 set(path.asyncapi.json "/api/asyncapi.json")
 
-foreach(file IN LISTS FILES)
+function(join entry result)
+  execute_process(COMMAND "${ESBUILD}" "${PAGE}/${entry}" --bundle --minify --charset=utf8 --log-level=warning ${ARGN}
+                  OUTPUT_VARIABLE joined OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+  set(${result} "${joined}" PARENT_SCOPE)
+endfunction()
+
+join(main.js script --format=esm --target=es2022)
+join(styles/page.css style)
+file(READ "${PAGE}/index.html" document)
+string(REGEX REPLACE "<!--[^>]*-->" "" document "${document}")
+string(REGEX REPLACE "\n[ \n]+" "\n" document "${document}")
+string(REPLACE [[<link rel="stylesheet" href="styles/page.css">]] "<style>${style}</style>" document "${document}")
+string(REPLACE [[ src="main.js">]] ">${script}" document "${document}")
+file(WRITE index.html "${document}")
+
+foreach(file IN LISTS FILES ITEMS index.html)
   cmake_path(GET file FILENAME name)
   cmake_path(GET file EXTENSION LAST_ONLY extension)
   if(NOT DEFINED path.${name})
     set(path.${name} "/${name}")
   endif()
-  file(SHA256 "${file}" hash)
-  string(SUBSTRING "${hash}" 0 20 etag)
-  file(SIZE "${file}" size)
   file(READ "${file}" hex HEX)
+  string(LENGTH "${hex}" digits)
+  math(EXPR size "${digits} / 2")
   string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${hex}")
-  string(APPEND rows "    Asset{\"${path.${name}}\", \"${type${extension}}\", \"\\\"${etag}\\\"\", {\"${bytes}\", ${size}}},\n")
+  string(APPEND rows "    EmbeddedFile{\"${path.${name}}\", \"${type${extension}}\", {\"${bytes}\", ${size}}},\n")
 endforeach()
 
 file(WRITE "${OUTPUT}" "#include <array>
 
-#include \"net/assets.hpp\"
+#include \"net/embedded.hpp\"
 
-std::span<const ttt::Asset> ttt::embedded_assets() {
-  static constexpr std::array assets{
+std::span<const ttt::EmbeddedFile> ttt::embedded_files() {
+  static constexpr std::array files{
 ${rows}  };
-  return assets;
+  return files;
 }
 ")

@@ -1,28 +1,22 @@
 #include "net/http.hpp"
 
-#include <limits>
+#include <algorithm>
 #include <optional>
+#include <utility>
 
-#include <boost/beast/core/flat_buffer.hpp>
-#include <boost/beast/http/parser.hpp>
-#include <boost/beast/http/read.hpp>
-#include <boost/beast/http/string_body.hpp>
-#include <boost/beast/http/write.hpp>
-#include <boost/beast/websocket/rfc6455.hpp>
-
-#include "net/wire.hpp"
+#include "net/http_text.hpp"
+#include "net/websocket.hpp"
 
 namespace ttt {
 namespace {
 
-namespace http = beast::http;
-
-constexpr std::uint32_t max_header_bytes = 8 * 1024;
-/// For a header to arrive, and for the response before it to be taken.
-constexpr Millis patience{10'000};
-constexpr const char* content_security_policy =
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; "
-    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+/// For a header to arrive, and for the client to take some of an answer.
+constexpr Millis http_patience{10'000};
+/// Longer than the minute for which proxies commonly keep a connection, so that they are the ones to close it.
+constexpr Millis keep_alive_time{75'000};
+/// A client that has stopped sending has probably gone, but may be a script that still waits for a quick answer.
+constexpr Millis half_closed_patience{250};
+constexpr std::string_view header_end = "\r\n\r\n";
 
 HttpResponse response_to(Refusal refusal) {
   switch (refusal) {
@@ -33,140 +27,198 @@ HttpResponse response_to(Refusal refusal) {
   return {503, "the server has as many connections as it may\n"};
 }
 
-/// A target may be a whole URL, as is sent to a proxy.
-std::string_view without_origin(std::string_view target) {
-  const auto scheme_end = target.find("://");
-  if (target.starts_with('/') || scheme_end == std::string_view::npos) return target;
-  const auto path = target.find('/', scheme_end + 3);
-  return path == std::string_view::npos ? "/" : target.substr(path);
-}
-
-class HttpConnection final : public Connection, public std::enable_shared_from_this<HttpConnection> {
+/// Serves one request at a time: the next is not read until the kernel has taken all of the answer before it.
+class HttpConnection final : public Connection {
  public:
   HttpConnection(Site& site, std::shared_ptr<Channel> channel, const IpAddress& peer)
-      : site_(site), wire_(std::move(channel)), peer_(peer) {}
+      : Connection(site.turns),
+        site_(site),
+        channel_(std::move(channel)),
+        peer_(peer),
+        is_from_proxy_(is_within(peer, site.options.trusted_proxies)) {}
 
   void start() {
-    place_ = site_.http.insert(site_.http.end(), shared_from_this());
-    await_request();
+    count_against(client_address(peer_, {}, {}));
+    enter(Stage::reading, http_patience);
+    channel_->set_owner(weak_from_this());
   }
 
   void dismiss() override {
-    // To the back, so that the next to be dismissed is another.
-    site_.http.splice(site_.http.end(), site_.http, place_);
-    dismissed_ = true;
-    wire_.channel().close();
-  }
-
- private:
-  void await_request() {
-    site_.http.splice(site_.http.end(), site_.http, place_);
-    heard_at = site_.loop.now();
-    deadline_->set(patience);
-    if (!wire_.channel().is_backed_up()) return read();
-    wire_.channel().when_drained([self = shared_from_this()] { self->read(); });
-  }
-
-  void read() {
-    parser_.emplace();
-    parser_->header_limit(max_header_bytes);
-    // No body is ever read, so its declared size must not get in the way of the answer.
-    parser_->body_limit(std::numeric_limits<std::uint64_t>::max());
-    http::async_read_header(wire_, input_, *parser_, [self = shared_from_this()](error_code error, std::size_t size) {
-      self->on_header(error, size);
-    });
-  }
-
-  void on_header(error_code error, std::size_t size) {
-    deadline_->cancel();
-    if (error == http::error::header_limit || error == http::error::buffer_overflow || size > max_header_bytes) {
-      return respond_and_close({431, "the request's header is over 8 KiB\n"});
-    }
-    const bool is_malformed = error.category() == make_error_code(http::error::bad_method).category() &&
-                              error != http::error::end_of_stream && error != http::error::partial_message;
-    if (is_malformed) return respond_and_close({400, "not a valid HTTP request: " + error.message() + "\n"});
-    if (error || dismissed_) return finish();
-
-    if (request().method() != http::verb::get && request().method() != http::verb::head) {
-      return respond_and_close({.status = 405, .body = "only GET and HEAD\n", .headers = {{"Allow", "GET, HEAD"}}});
-    }
-    if (!parser_->is_done() || request().count(http::field::transfer_encoding) > 0) {
-      return respond_and_close({400, "a request may not have a body\n"});
-    }
-    parser_->get().target(std::string(without_origin(request().target())));
-    if (path_of(request().target()) == "/ws" && beast::websocket::is_upgrade(request())) return upgrade();
-
-    site_.routes.get(
-        {request().target(), request()[http::field::if_none_match], request()[http::field::accept_encoding], client()},
-        [self = shared_from_this()](HttpResponse response) { self->respond(std::move(response)); });
-  }
-
-  void upgrade() {
-    if (site_.hub.is_stopping()) return respond_and_close({503, "the server is stopping\n"});
-    if (input_.size() > 0) return respond_and_close({400, "wait for the handshake's answer before sending\n"});
-    const Address address = client();
-    if (const auto refusal =
-            site_.admission.admit(address, request()[http::field::origin], request()[http::field::host])) {
-      site_.telemetry.refused(*refusal);
-      return respond_and_close(response_to(*refusal));
-    }
-    serve_websocket(site_, wire_, request(), address);
+    channel_->close();
     end();
   }
 
-  [[nodiscard]] const RequestHeader& request() const { return parser_->get(); }
+ private:
+  enum class Stage : std::uint8_t {
+    /// A request has been answered, and no byte of another has come.
+    idle,
+    reading,
+    /// The header is whole, and waits for the moment that its address's rate allows.
+    booked,
+    /// That moment has come, and it waits for a turn.
+    due,
+    /// The hub is working on the answer.
+    answering,
+    sending,
+    closing,
+    ended,
+  };
 
-  [[nodiscard]] Address client() const {
-    std::string hops;
-    const auto [first, last] = request().equal_range("X-Forwarded-For");
-    for (auto field = first; field != last; ++field) hops.append(hops.empty() ? "" : ",").append(field->value());
-    return client_address(peer_, hops, site_.options.trusted_proxies);
+  void enter(Stage stage, std::optional<Millis> timeout = std::nullopt) {
+    stage_ = stage;
+    timeout ? timer_->set(*timeout) : timer_->cancel();
   }
 
-  void respond(HttpResponse response) {
-    if (!request().keep_alive()) return respond_and_close(std::move(response));
-    write(std::move(response), true);
-    await_request();
+  void on_input() override { ask_for_turn(key_.address); }
+  void on_drained() override { ask_for_turn(key_.address); }
+
+  void take_turn() override {
+    if (stage_ == Stage::ended) return;
+    if (channel_->is_closed()) return end();
+    switch (stage_) {
+      case Stage::idle:
+      case Stage::reading: return read_header();
+      case Stage::due: return serve(parse_request_header(text_).value());
+      case Stage::answering: return cancel_if_client_left();
+      case Stage::sending: return go_on_if_sent();
+      case Stage::closing: return channel_->consume(channel_->input().size());
+      case Stage::booked:
+      case Stage::ended: return;
+    }
   }
 
-  void respond_and_close(HttpResponse response) {
-    write(std::move(response), false);
-    finish();
+  void on_timer() {
+    if (stage_ == Stage::booked) {
+      enter(Stage::due);
+      return ask_for_turn(key_.address);
+    }
+    const auto patience_left = channel_->last_progress() + http_patience - site_.loop.now();
+    if (stage_ == Stage::sending && patience_left > Millis::zero()) {
+      return timer_->set(std::chrono::ceil<Millis>(patience_left));
+    }
+    channel_->close();
   }
 
-  void finish() {
-    wire_.channel().finish([self = shared_from_this()] { self->end(); });
+  void read_header() {
+    if (channel_->has_input_ended()) return dismiss();
+    const std::string_view input = channel_->input();
+    if (input.empty()) return;
+    const std::size_t before = text_.size();
+    text_ += input;
+    const auto end = text_.find(header_end, before - std::min(before, header_end.size()));
+    const bool is_whole = end != std::string::npos;
+    if (is_whole) text_.resize(end + header_end.size());
+    channel_->consume(text_.size() - before);
+
+    // The first piece is parsed too, so that what is not HTTP at all is told so at once.
+    if (is_whole || before == 0 || text_.size() > max_header_bytes) {
+      if (auto request = parse_request_header(text_)) return book(std::move(*request));
+    }
+    if (stage_ == Stage::idle) enter(Stage::reading, http_patience);
+    report_bytes_held();
   }
 
-  void write(HttpResponse content, bool keep_alive) {
-    http::response<http::string_body> response;
-    response.result(content.status);
-    response.set(http::field::content_type, content.content_type);
-    response.set(http::field::cache_control, content.cache_control);
-    response.set("Content-Security-Policy", content_security_policy);
-    response.set("X-Content-Type-Options", "nosniff");
-    response.set("Referrer-Policy", "no-referrer");
-    if (request().target().starts_with("/api/")) response.set(http::field::access_control_allow_origin, "*");
-    for (const auto& [name, value] : content.headers) response.set(name, value);
-    // An HTTP/1.0 client that asked to keep the connection must be told that it may.
-    if (request().version() == 10) response.version(10);
-    response.keep_alive(keep_alive);
-    if (response.result() != http::status::not_modified) response.content_length(content.body.size());
-    if (request().method() != http::verb::head) response.body() = std::move(content.body);
-    error_code never_fails;
-    http::write(wire_, response, never_fails);
+  /// A request that has to wait is kept as text, and parsed again, so that what it holds is no more than it sent.
+  void book(RequestHeader request) {
+    count_against(client_address(peer_, request.forwarded_for, site_.options.trusted_proxies));
+    const Millis wait = site_.hub.limits().book_http_request(key_.address);
+    // This turn is the proxy's, if there is one, and the request must be served in its client's.
+    if (wait == Millis::zero() && !is_from_proxy_) return serve(std::move(request));
+    enter(Stage::booked, wait);
+    report_bytes_held();
   }
 
-  void end() { site_.http.erase(place_); }
+  void serve(RequestHeader request) {
+    const std::string text = std::exchange(text_, {});
+    request_ = std::move(request);
+    enter(Stage::answering);
+    if (request_.refusal) return respond_and_close(*request_.refusal);
+    // The body is never read, so nothing after it can be.
+    if (request_.has_body) request_.keep_alive = false;
+    if (request_.is_upgrade && !request_.has_body && path_of(request_.target) == "/ws") return upgrade(text);
+
+    const auto respond_later = [weak = weak_from_this(), this](const HttpResponse& response) {
+      if (const auto self = weak.lock(); self && stage_ == Stage::answering) respond(response);
+    };
+    auto outcome = site_.routes.answer(request_, key_.address, respond_later);
+    if (const auto* response = std::get_if<HttpResponse>(&outcome)) return respond(*response);
+    pending_ = std::get<Routes::Pending>(std::move(outcome));
+    cancel_if_client_left();
+  }
+
+  void cancel_if_client_left() {
+    if (pending_ && channel_->has_input_ended()) timer_->set(half_closed_patience);
+  }
+
+  void upgrade(std::string_view text) {
+    if (site_.hub.is_stopping()) return respond_and_close({503, "the server is stopping\n"});
+    if (!channel_->input().empty()) return respond_and_close({400, "wait for the handshake's answer before sending\n"});
+    if (const auto refusal = site_.admission.admit(key_.address, request_.origin, request_.host)) {
+      site_.telemetry.refused(*refusal);
+      if (refusal == Refusal::max_connections_per_address) site_.hub.limits().warn(key_.address, "WebSockets");
+      return respond_and_close(response_to(*refusal));
+    }
+    end();
+    serve_websocket(site_, std::move(channel_), text, key_.address);
+  }
+
+  void respond_and_close(const HttpResponse& response) {
+    request_.keep_alive = false;
+    respond(response);
+  }
+
+  void respond(const HttpResponse& response) {
+    channel_->write(response_text(request_, response));
+    pending_ = {};
+    keep_alive_ = std::exchange(request_, {}).keep_alive;
+    enter(Stage::sending, http_patience);
+    report_bytes_held();
+    go_on_if_sent();
+  }
+
+  void go_on_if_sent() {
+    if (channel_->unsent() > 0) return;
+    if (keep_alive_) {
+      count_against(client_address(peer_, {}, {}));
+      enter(Stage::idle, keep_alive_time);
+    } else {
+      report_bytes_held();
+      enter(Stage::closing);
+      channel_->finish();
+    }
+    if (!channel_->input().empty() || channel_->has_input_ended()) on_input();
+  }
+
+  /// A proxy's connection counts against the forwarded address while it carries a request, and otherwise the proxy's.
+  void count_against(const Address& address) {
+    site_.http.remove(key_);
+    key_ = site_.http.add(shared_from_this(), address, is_from_proxy_ && address == client_address(peer_, {}, {}));
+  }
+
+  /// The outbox's memory is freed only when all of it is sent, so this need not be called as it drains.
+  void report_bytes_held() { site_.http.set_bytes_held(key_, text_.size() + channel_->unsent()); }
+
+  void end() {
+    if (stage_ == Stage::booked) site_.hub.limits().cancel_http_request(key_.address);
+    enter(Stage::ended);
+    pending_ = {};
+    site_.http.remove(key_);
+  }
 
   Site& site_;
-  Wire wire_;
+  std::shared_ptr<Channel> channel_;
   IpAddress peer_;
-  ConnectionList::iterator place_;
-  beast::flat_buffer input_{std::size_t{2} * max_header_bytes};
-  std::optional<http::request_parser<http::empty_body>> parser_;
-  std::unique_ptr<Timer> deadline_ = site_.loop.make_timer([this] { wire_.channel().close(); });
-  bool dismissed_ = false;
+  bool is_from_proxy_;
+  /// Its address is the one that this connection's work is charged to.
+  HttpConnections::Key key_;
+  Stage stage_ = Stage::reading;
+  /// The header that is being read, or that waits to be served.
+  std::string text_;
+  /// The request that is being answered.
+  RequestHeader request_;
+  Routes::Pending pending_;
+  bool keep_alive_ = false;
+  std::unique_ptr<Timer> timer_ = site_.loop.make_timer([this] { on_timer(); });
 };
 
 }  // namespace

@@ -13,19 +13,13 @@ namespace asio = boost::asio;
 using asio::ip::tcp;
 using boost::system::error_code;
 
-/// Past this, the connection that has waited longest for a request makes way.
+/// Over all addresses. Past this, one makes way.
 constexpr std::size_t max_http_connections = 10'000;
+/// The kernel's queue serves no address first, so a flood in it must be cleared quickly, yet not hold up games.
+constexpr int accepts_at_once = 64;
 constexpr Millis accept_pause{50};
-constexpr Millis loitering{1'000};
-constexpr std::size_t evictions_at_once = 256;
 constexpr Millis warning_interval{60'000};
 constexpr Millis shutdown_check_interval{10};
-constexpr Millis shutdown_patience{1'500};
-
-IpAddress ip_of(const asio::ip::address& address) {
-  return (address.is_v4() ? asio::ip::make_address_v6(asio::ip::v4_mapped, address.to_v4()) : address.to_v6())
-      .to_bytes();
-}
 
 tcp::endpoint choose_endpoint(asio::io_context& context, const NetOptions& options) {
   if (options.host.empty()) {
@@ -42,10 +36,7 @@ tcp::endpoint choose_endpoint(asio::io_context& context, const NetOptions& optio
 }  // namespace
 
 Listener::Listener(AsioLoop& loop, const NetOptions& options)
-    : loop_(loop),
-      poller_(loop.context().get_executor()),
-      acceptor_(loop.context().get_executor()),
-      timer_(loop.make_timer([this] { accept(); })) {
+    : loop_(loop), acceptor_(loop.context().get_executor()), timer_(loop.make_timer([this] { await_clients(); })) {
   try {
     const tcp::endpoint endpoint = choose_endpoint(loop.context(), options);
     acceptor_.open(endpoint.protocol());
@@ -53,6 +44,7 @@ Listener::Listener(AsioLoop& loop, const NetOptions& options)
     if (endpoint.address().is_v6()) acceptor_.set_option(asio::ip::v6_only(false));
     acceptor_.bind(endpoint);
     acceptor_.listen();
+    acceptor_.non_blocking(true);
   } catch (const boost::system::system_error& error) {
     throw std::runtime_error(fmt::format("cannot listen on {}:{}: {}", options.host.empty() ? "0.0.0.0" : options.host,
                                          options.port, error.code().message()));
@@ -61,39 +53,49 @@ Listener::Listener(AsioLoop& loop, const NetOptions& options)
 
 void Listener::serve(Site& site) {
   site_ = &site;
-  accept();
+  await_clients();
 }
 
-void Listener::accept() {
-  acceptor_.async_accept(peer_, [this](error_code error, Socket socket) {
-    if (!acceptor_.is_open()) return;
-    if (error) return on_accept_failure(error);
-    if (site_->http.size() >= max_http_connections) site_->http.front()->dismiss();
-    serve_http(*site_, std::make_shared<Channel>(std::move(socket), poller_, send_queue_, loop_),
-               ip_of(peer_.address()));
-    accept();
+void Listener::await_clients() {
+  acceptor_.async_wait(tcp::acceptor::wait_read, [this](error_code) {
+    if (acceptor_.is_open()) accept_clients();
   });
 }
 
-/// Nearly always for want of file descriptors. Trying again at once would spin.
+void Listener::accept_clients() {
+  for (int accepted = 0; accepted < accepts_at_once; ++accepted) {
+    tcp::endpoint peer;
+    error_code error;
+    Socket socket = acceptor_.accept(peer, error);
+    if (error == asio::error::would_block) break;
+    // Linux reports a lack of descriptors even if nobody is waiting, so only the first try shows that somebody is.
+    if (error && accepted > 0) break;
+    if (error) return on_accept_failure(error);
+
+    HttpConnections& http = site_->http;
+    if (http.size() >= max_http_connections || http.size() + site_->websockets.size() >= site_->options.max_sockets) {
+      http.make_room();
+    }
+    serve_http(*site_, std::make_shared<Channel>(std::move(socket), loop_), mapped_ip(peer.address()));
+  }
+  await_clients();
+}
+
+/// Nearly always for want of file descriptors.
 void Listener::on_accept_failure(error_code error) {
   if (loop_.now() >= next_warning_) {
     spdlog::warn("cannot accept connections for now: {}", error.message());
     next_warning_ = loop_.now() + warning_interval;
   }
-  // Connections that only sit there must not keep players out.
-  for (std::size_t left = std::min(site_->http.size(), evictions_at_once); left > 0; --left) {
-    if (loop_.now() - site_->http.front()->heard_at > loitering) site_->http.front()->dismiss();
-  }
-  timer_->set(accept_pause);
+  // Unless a descriptor has been freed, trying again at once would spin.
+  site_->http.make_room() ? await_clients() : timer_->set(accept_pause);
 }
 
 void Listener::shut_down(std::function<void()> done) {
   acceptor_.close();
   for (const auto& connection : site_->websockets) connection->dismiss();
-  timer_ = loop_.make_timer([this, done = std::move(done), deadline = loop_.now() + shutdown_patience] {
-    site_->websockets.empty() || loop_.now() >= deadline ? done() : timer_->set(shutdown_check_interval);
-  });
+  timer_ = loop_.make_timer(
+      [this, done = std::move(done)] { site_->websockets.empty() ? done() : timer_->set(shutdown_check_interval); });
   timer_->set(shutdown_check_interval);
 }
 

@@ -19,19 +19,17 @@ class Listener {
   [[nodiscard]] std::uint16_t port() const { return acceptor_.local_endpoint().port(); }
 
   void serve(Site& site);
-  /// Stops accepting and closes every WebSocket. `done` follows within two seconds.
+  /// Stops accepting and closes every WebSocket. `done` follows once they have closed, which takes a second at most.
   void shut_down(std::function<void()> done);
 
  private:
-  void accept();
+  void await_clients();
+  void accept_clients();
   void on_accept_failure(boost::system::error_code error);
 
   AsioLoop& loop_;
   Site* site_ = nullptr;
-  SendQueue send_queue_{loop_};
-  Poller poller_;
   boost::asio::basic_socket_acceptor<boost::asio::ip::tcp, Executor> acceptor_;
-  boost::asio::ip::tcp::endpoint peer_;
   std::unique_ptr<Timer> timer_;
   SteadyTime next_warning_;
 };

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,8 @@ struct NetOptions {
   std::uint16_t port = 8080;
   Millis idle = std::chrono::seconds(40);
   std::size_t max_connections = 0;
+  /// WebSockets and HTTP connections together. Past it, an HTTP connection makes way.
+  std::size_t max_sockets = std::numeric_limits<std::size_t>::max();
   std::size_t max_connections_per_address = 1'000;
   std::vector<Network> trusted_proxies;
   /// As `normal_origin` gives them. Empty for any.

@@ -1,18 +1,25 @@
 #include "net/routes.hpp"
 
+#include <sodium.h>
+
 #include <algorithm>
 
 #include <boost/url/encoding_opts.hpp>
 #include <boost/url/pct_string_view.hpp>
 
+#include "hub/secrets.hpp"
 #include "net/assets.hpp"
-#include "protocol/analysis.hpp"
+#include "protocol/encode.hpp"
+#include "protocol/text.hpp"
 
 namespace ttt {
 namespace {
 
 constexpr std::string_view api_prefix = "/api/";
 constexpr std::string_view rooms_prefix = "/api/rooms/";
+constexpr std::string_view games_suffix = "/games";
+constexpr std::string_view admin_prefix = "/admin/";
+constexpr std::string_view admin_rooms_prefix = "/admin/rooms/";
 constexpr std::string_view json_type = "application/json";
 
 /// Text with a broken escape is left as it is, to be refused by whatever reads it.
@@ -57,34 +64,122 @@ HttpResponse api_response(std::variant<std::string, Error> result) {
   return response;
 }
 
-HttpResponse analysis_response(std::string_view target) {
-  HttpResponse response = api_response(analyse(parameter(target, "variant"), parameter(target, "moves")));
-  if (response.status == 200) response.cache_control = "public, max-age=86400";
-  return response;
+HttpResponse no_such_route(std::string_view routes) {
+  return {404, encode_error({}, {ErrorCode::invalid_request, "no such route; there are " + std::string(routes)}),
+          json_type};
+}
+
+/// The refusal for a request that has another method than `allowed` lists, or has a body.
+std::optional<HttpResponse> check_form(const RequestHeader& request, bool is_allowed, const std::string& allowed) {
+  if (!is_allowed)
+    return HttpResponse{.status = 405, .body = "only " + allowed + "\n", .headers = {{"Allow", allowed}}};
+  if (request.has_body) return HttpResponse{400, "a request may not have a body\n"};
+  return std::nullopt;
+}
+
+std::optional<HttpResponse> check_reading(const RequestHeader& request) {
+  return check_form(request, request.method == "GET" || request.method == "HEAD", "GET, HEAD");
+}
+
+Queries::Answer as_api_response(Routes::Respond respond) {
+  return [respond = std::move(respond)](auto result) { respond(api_response(std::move(result))); };
+}
+
+/// The token in "Bearer TOKEN", or nothing if the header is anything else.
+std::optional<std::string_view> bearer_token(std::string_view authorization) {
+  constexpr std::string_view scheme = "Bearer ";
+  if (!equal_ignoring_case(authorization.substr(0, scheme.size()), scheme)) return std::nullopt;
+  return trimmed(authorization.substr(scheme.size()));
+}
+
+/// Their hashes are compared, in constant time, so that the time taken tells nothing of the token, even its length.
+bool is_same_token(std::string_view given, std::string_view token) {
+  const TokenHash left = hash_token(given);
+  const TokenHash right = hash_token(token);
+  return sodium_memcmp(left.data(), right.data(), left.size()) == 0;
 }
 
 }  // namespace
 
-void Routes::get(const HttpRequest& request, Respond respond) const {
+Routes::Outcome Routes::answer(const RequestHeader& request, const Address& address, Respond respond) const {
   const std::string_view path = path_of(request.target);
-  if (!path.starts_with(rooms_prefix)) return respond(answer_at_once(request));
-  hub_.peek(unescaped(path.substr(rooms_prefix.size())), request.address,
-            [respond = std::move(respond)](auto result) { respond(api_response(std::move(result))); });
+  if (path.starts_with(admin_prefix)) return answer_admin(request, address, std::move(respond));
+  if (auto refusal = check_reading(request)) return std::move(*refusal);
+  if (auto asset = assets_.response({request.target, request.if_none_match, request.accept_encoding, address})) {
+    return std::move(*asset);
+  }
+  if (path.starts_with(api_prefix)) return answer_api(request.target, address, std::move(respond));
+  if (path == "/healthz") return HttpResponse{200, "alive\n"};
+  if (path == "/readyz") return hub_.is_ready() ? HttpResponse{200, "ready\n"} : HttpResponse{503, "not ready\n"};
+  if (path == "/metrics") {
+    if (auto refusal = check_token(request, address)) return std::move(*refusal);
+    return HttpResponse{200, metrics_(), "text/plain; version=0.0.4; charset=utf-8"};
+  }
+  if (path == "/ws") {
+    return HttpResponse{
+        .status = 426, .body = "this address takes WebSocket connections\n", .headers = {{"Upgrade", "websocket"}}};
+  }
+  return HttpResponse{404, "not found\n"};
 }
 
-HttpResponse Routes::answer_at_once(const HttpRequest& request) const {
-  const std::string_view path = path_of(request.target);
-  if (auto asset = asset_response(request)) return std::move(*asset);
-  if (path == "/api/analysis") return analysis_response(request.target);
-  if (path == "/healthz") return {200, "alive\n"};
-  if (path == "/readyz") return hub_.is_ready() ? HttpResponse{200, "ready\n"} : HttpResponse{503, "not ready\n"};
-  if (path == "/metrics") return {200, metrics_(), "text/plain; version=0.0.4; charset=utf-8"};
-  if (path == "/ws") {
-    return {.status = 426, .body = "this address takes WebSocket connections\n", .headers = {{"Upgrade", "websocket"}}};
+Routes::Outcome Routes::answer_api(std::string_view target, const Address& address, Respond respond) const {
+  const std::string_view path = path_of(target);
+  if (path == "/api/analysis") return analyse(target, address, std::move(respond));
+  if (path == "/api/variants") {
+    hub_.queries().variants(as_api_response(std::move(respond)));
+  } else if (!path.starts_with(rooms_prefix)) {
+    return no_such_route("rooms/CODE, rooms/CODE/games, variants, analysis and asyncapi.json");
+  } else if (const std::string_view rest = path.substr(rooms_prefix.size()); rest.ends_with(games_suffix)) {
+    const std::string_view code = rest.substr(0, rest.size() - games_suffix.size());
+    hub_.queries().past_games(unescaped(code), address, as_api_response(std::move(respond)));
+  } else {
+    hub_.queries().peek(unescaped(rest), address, as_api_response(std::move(respond)));
   }
-  if (!path.starts_with(api_prefix)) return {404, "not found\n"};
-  const Error unknown{ErrorCode::invalid_request, "no such route; there are rooms/CODE, analysis and asyncapi.json"};
-  return {404, encode_error({}, unknown), json_type};
+  return Pending{};
+}
+
+Routes::Outcome Routes::analyse(std::string_view target, const Address& address, Respond respond) const {
+  const std::string variant = parameter(target, "variant");
+  const std::string moves = parameter(target, "moves");
+  const std::string from = parameter(target, "from");
+  auto done = [this, address, respond = std::move(respond)](Analyses::Answer answer) {
+    HttpResponse response = api_response(std::move(answer));
+    if (response.status == 200) response.cache_control = "public, max-age=86400";
+    if (response.status == 429) hub_.limits().warn(address, "analysis");
+    respond(response);
+  };
+  return Pending(hub_.analyses().analyse(address, {variant, moves, from}, std::move(done)));
+}
+
+Routes::Outcome Routes::answer_admin(const RequestHeader& request, const Address& address, Respond respond) const {
+  if (admin_token_.empty()) return HttpResponse{404, "not found\n"};
+  if (auto refusal = check_token(request, address)) return std::move(*refusal);
+  const std::string_view path = path_of(request.target);
+  if (path == "/admin/rooms") {
+    if (auto refusal = check_reading(request)) return std::move(*refusal);
+    hub_.queries().list_rooms(parameter(request.target, "after"), as_api_response(std::move(respond)));
+    return Pending{};
+  }
+  if (!path.starts_with(admin_rooms_prefix)) return no_such_route("rooms and rooms/CODE");
+  if (auto refusal = check_form(request, request.method == "DELETE", "DELETE")) return std::move(*refusal);
+  hub_.queries().delete_room(
+      unescaped(path.substr(admin_rooms_prefix.size())), [respond = std::move(respond)](auto result) {
+        respond(std::holds_alternative<Error>(result) ? api_response(std::move(result)) : HttpResponse{204});
+      });
+  return Pending{};
+}
+
+std::optional<HttpResponse> Routes::check_token(const RequestHeader& request, const Address& address) const {
+  if (admin_token_.empty()) return std::nullopt;
+  if (const auto token = bearer_token(request.authorization)) {
+    // The right token is refused too, or a guesser could go on and tell it from the wrong ones.
+    if (auto limited = hub_.limits().check_misses(address)) return api_response(std::move(*limited));
+    if (is_same_token(*token, admin_token_)) return std::nullopt;
+    hub_.limits().charge_miss(address);
+  }
+  return HttpResponse{.status = 401,
+                      .body = "this needs the header \"Authorization: Bearer TOKEN\", with the server's admin token\n",
+                      .headers = {{"WWW-Authenticate", "Bearer"}}};
 }
 
 }  // namespace ttt

@@ -1,30 +1,43 @@
 #pragma once
 
 #include <functional>
+#include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
+#include <variant>
 
 #include "hub/hub.hpp"
-#include "net/message.hpp"
+#include "net/assets.hpp"
+#include "net/http_text.hpp"
 
 namespace ttt {
 
-/// What each GET is answered with.
+/// What each HTTP request is answered with.
 class Routes {
  public:
-  using Respond = std::function<void(HttpResponse)>;
+  using Respond = std::function<void(const HttpResponse&)>;
+  /// The answer will come later. If this is not null, the work is long, and letting go of it cancels it.
+  using Pending = std::shared_ptr<void>;
+  using Outcome = std::variant<HttpResponse, Pending>;
 
-  Routes(Hub& hub, std::function<std::string()> metrics) : hub_(hub), metrics_(std::move(metrics)) {}
+  Routes(Hub& hub, std::string admin_token, std::function<std::string()> metrics)
+      : hub_(hub), assets_(hub.policy().ttl), admin_token_(std::move(admin_token)), metrics_(std::move(metrics)) {}
 
-  /// May respond before it returns, or later.
-  void get(const HttpRequest& request, Respond respond) const;
+  /// `respond` is called only for a pending answer, and never before this returns.
+  [[nodiscard]] Outcome answer(const RequestHeader& request, const Address& address, Respond respond) const;
 
  private:
-  [[nodiscard]] HttpResponse answer_at_once(const HttpRequest& request) const;
+  [[nodiscard]] Outcome answer_api(std::string_view target, const Address& address, Respond respond) const;
+  [[nodiscard]] Outcome analyse(std::string_view target, const Address& address, Respond respond) const;
+  [[nodiscard]] Outcome answer_admin(const RequestHeader& request, const Address& address, Respond respond) const;
+  /// The refusal for a request that lacks the admin token, if the server has one.
+  [[nodiscard]] std::optional<HttpResponse> check_token(const RequestHeader& request, const Address& address) const;
 
   Hub& hub_;
+  Assets assets_;
+  std::string admin_token_;
   std::function<std::string()> metrics_;
 };
 

@@ -5,36 +5,31 @@
 
 #include "hub/hub.hpp"
 #include "net/admission.hpp"
+#include "net/connection.hpp"
+#include "net/http_connections.hpp"
 #include "net/options.hpp"
 #include "net/routes.hpp"
+#include "net/turns.hpp"
 
 namespace ttt {
 
-/// An open connection, as the listener sees it.
-class Connection {
- public:
-  virtual ~Connection() = default;
-
-  /// Starts to end it. It leaves its list later, never during this call.
-  virtual void dismiss() = 0;
-
-  /// When the client last did something.
-  SteadyTime heard_at;
-};
-
-using ConnectionList = std::list<std::shared_ptr<Connection>>;
-
 /// What all connections share.
 struct Site {
+  using WebSockets = std::list<std::shared_ptr<Connection>>;
+
   EventLoop& loop;
   Hub& hub;
   Telemetry& telemetry;
   NetOptions options;
-  Routes routes;
+  /// Gives the text of /metrics.
+  std::function<std::string()> metrics;
+
+  Routes routes{hub, options.admin_token, metrics};
+  Turns turns{loop};
   Admission admission{options};
-  /// The one that has waited longest for a request is first.
-  ConnectionList http{};
-  ConnectionList websockets{};
+  HttpConnections http{options, hub.limits()};
+  /// One that is dismissed leaves this list later, never during that call.
+  WebSockets websockets{};
 };
 
 }  // namespace ttt

@@ -1,11 +1,19 @@
+#include "net/websocket.hpp"
+
+#include <algorithm>
 #include <array>
 #include <optional>
 #include <string>
 #include <utility>
 
+#include <boost/beast/http/empty_body.hpp>
+#include <boost/beast/http/parser.hpp>
 #include <boost/beast/websocket/stream.hpp>
 
 #include "base/token_bucket.hpp"
+#include "net/close_frame.hpp"
+#include "net/frame_cutter.hpp"
+#include "net/http_text.hpp"
 #include "net/wire.hpp"
 
 namespace ttt {
@@ -14,19 +22,11 @@ namespace {
 namespace websocket = beast::websocket;
 
 constexpr std::size_t max_message_bytes = 4096;
-constexpr Rate request_rate{500, 1'000};
-/// How long a peer has to answer our close frame.
-constexpr Millis close_patience{1'000};
-
-websocket::close_reason close_reason_for(Disconnect cause) {
-  switch (cause) {
-    case Disconnect::invalid_requests:
-      return {websocket::close_code::policy_error, "too many invalid requests in a row"};
-    case Disconnect::room_lost: return {websocket::close_code::try_again_later, "the waiting room is gone"};
-    case Disconnect::seat_crowded: return {websocket::close_code::policy_error, "too many connections to one seat"};
-    default: return {websocket::close_code::going_away, "the server is stopping"};
-  }
-}
+constexpr Rate frame_rate{500, 1'000};
+/// With more than this in its outbox, a client's frames wait, since each could add a reply or a pong.
+constexpr std::size_t max_unsent_bytes = std::size_t{8} * 1024;
+/// A seeker who has gone must be found out before a stranger is paired with them.
+constexpr Millis seeker_silence{10'000};
 
 Disconnect cause_of(error_code error) {
   if (error == websocket::error::closed) return Disconnect::closed;
@@ -35,164 +35,228 @@ Disconnect cause_of(error_code error) {
 }
 
 /// Carries messages between one WebSocket and the hub, within the limits on rate, backlog and silence.
-/// The site owns it and Beast's handlers do not: a read and a close can wait for each other for ever.
-class WebSocketConnection final : public Connection,
-                                  private Peer,
-                                  public std::enable_shared_from_this<WebSocketConnection> {
+///
+/// Beast has one operation pending, a read, from the handshake to the end. The site owns the connection, and lets go
+/// of it only when that read has ended and the channel has closed.
+class WebSocketConnection final : public Connection, private Peer {
  public:
-  WebSocketConnection(Site& site, Wire wire) : site_(site), stream_(std::move(wire)) {}
+  WebSocketConnection(Site& site, std::shared_ptr<Channel> channel, const Address& address)
+      : Connection(site.turns), site_(site), address_(address), channel_(std::move(channel)) {}
 
-  void start(const RequestHeader& upgrade, const Address& address) {
-    stream_.read_message_max(max_message_bytes);
-    stream_.auto_fragment(false);
-    stream_.set_option(websocket::stream_base::decorator(
-        [](websocket::response_type& response) { response.set(beast::http::field::server, "tictactoe-server"); }));
-    error_code error;
-    stream_.accept(upgrade, error);
-    if (error) {
-      site_.admission.release(address);
-      return channel().finish();
-    }
-    stream_.control_callback([this](websocket::frame_type type, beast::string_view) { on_control_frame(type); });
+  void start(std::string_view header) {
     place_ = site_.websockets.insert(site_.websockets.end(), shared_from_this());
+    channel_->set_owner(weak_from_this());
+    if (!shake_hands(header)) {
+      site_.admission.release(address_);
+      return close(Disconnect::bad_frame);
+    }
     site_.telemetry.connected();
-    session_ = site_.hub.connect(*this, address);
-    record_footprint();
-    heard_at = site_.loop.now();
-    timer_->set(site_.options.idle / 2);
+    session_ = site_.hub.connect(*this, address_);
+    silence_timer_->set(silence_allowed() / 2);
     read();
   }
 
   void dismiss() override { close(Disconnect::shutdown); }
 
  private:
-  void send(std::string_view head, std::string_view tail) override {
-    if (ending_ || !stream_.is_open()) return;
-    error_code never_fails;
-    // Beast walks one buffer in far less time than it takes over two.
-    static thread_local std::string message;
-    stream_.write(asio::buffer(message.assign(head).append(tail)), never_fails);
+  bool shake_hands(std::string_view header) {
+    stream_.read_message_max(max_message_bytes);
+    stream_.auto_fragment(false);
+    stream_.set_option(websocket::stream_base::decorator([](websocket::response_type& response) {
+      response.set(beast::http::field::server, "tictactoe-server");
+      response.set(beast::http::field::date, http_date(std::chrono::system_clock::now()));
+    }));
+    beast::http::request_parser<beast::http::empty_body> parser;
+    parser.header_limit(max_header_bytes);
+    error_code error;
+    parser.put(asio::buffer(header), error);
+    if (!error) stream_.accept(parser.get(), error);
+    return !error;
   }
+
+  // What the hub asks of a peer.
+
+  void send(std::string_view message) override {
+    error_code never_fails;
+    if (stream_.is_open()) stream_.write(asio::buffer(message), never_fails);
+  }
+
+  [[nodiscard]] bool is_behind() const override { return channel_->unsent() > 0; }
 
   void read_next() override {
-    if (ending_) return;
-    if (channel().is_backed_up()) {
-      being_served_ = false;
-      return channel().when_drained([self = shared_from_this()] { self->read_next(); });
-    }
-    const Millis wait = site_.options.rate_limits ? pace_.wait(request_rate, site_.loop.now()) : Millis::zero();
-    if (wait == Millis::zero()) return read();
-    if (!pace_timer_) pace_timer_ = site_.loop.make_timer([this] { read_next(); });
-    pace_timer_->set(wait);
+    is_being_served_ = false;
+    heard_at_ = site_.loop.now();
+    on_input();
   }
 
+  void set_seeking(bool is_seeking) override {
+    if (std::exchange(is_seeking_, is_seeking) != is_seeking) silence_timer_->set(Millis::zero());
+  }
+
+  [[nodiscard]] std::optional<SteadyTime> unserved_since() const override {
+    if (ending_ || !has_servable_input() || wait_for_rate() > Millis::zero()) return std::nullopt;
+    return channel_->input_arrived();
+  }
+
+  /// The close frame does not go through Beast's `async_close`, because that and a read can wait for each other for
+  /// ever: the read, on a broken frame, for the right to write, and the close for the right to read.
   void close(Disconnect cause) override {
     if (ending_) return;
     ending_ = cause;
+    if (stream_.is_open()) channel_->write(close_frame(cause));
+    channel_->finish();
     // The hub may be in the middle of a broadcast, so it hears of this later.
-    site_.loop.post([self = shared_from_this()] { self->leave_hub(); });
-    timer_->set(close_patience);
-    stream_.async_close(close_reason_for(cause), [weak = weak_from_this()](error_code) {
-      if (const auto self = weak.lock()) self->end();
-    });
+    ask_for_turn(address_);
   }
 
+  // Turns.
+
+  void on_input() override {
+    if (ending_ || channel_->has_input_ended() || has_servable_input()) ask_for_turn(address_);
+  }
+
+  void on_drained() override {
+    has_drained_ = true;
+    ask_for_turn(address_);
+  }
+
+  void take_turn() override {
+    if (ending_) return wind_up();
+    if (std::exchange(has_drained_, false) && !is_behind()) Hub::caught_up(*session_);
+    if (wire().wanted() == 0) return;
+    if (channel_->has_input_ended()) return wire().give({}, asio::error::eof);
+    if (has_servable_input()) give_beast_a_frame();
+  }
+
+  /// The next message waits while the hub serves one. Control frames do not, so that a close is noticed meanwhile.
+  [[nodiscard]] bool has_servable_input() const {
+    const std::string_view input = channel_->input();
+    if (input.empty() || channel_->unsent() > max_unsent_bytes) return false;
+    return !is_being_served_ || !frames_.is_between_frames() || FrameCutter::starts_control_frame(input.front());
+  }
+
+  [[nodiscard]] Millis wait_for_rate() const {
+    const bool applies = site_.options.rate_limits && frames_.is_between_frames();
+    return applies ? frames_taken_.wait(frame_rate, site_.loop.now()) : Millis::zero();
+  }
+
+  void give_beast_a_frame() {
+    if (const Millis wait = wait_for_rate(); wait > Millis::zero()) {
+      site_.hub.limits().warn(address_, "frames from one connection");
+      if (!rate_timer_) rate_timer_ = site_.loop.make_timer([this] { on_input(); });
+      return rate_timer_->set(wait);
+    }
+    heard_at_ = site_.loop.now();
+    if (frames_.is_between_frames()) frames_taken_.take(frame_rate, heard_at_);
+    // Beast gets no more than fits `piece_`. It would hand the rest over later, outside this turn.
+    const std::string_view input = channel_->input().substr(0, std::min(wire().wanted(), piece_.size()));
+    const std::string bytes(input.substr(0, frames_.advance(input)));
+    channel_->consume(bytes.size());
+    wire().give(bytes);
+  }
+
+  // Reading.
+
   void read() {
-    being_served_ = false;
-    stream_.async_read_some(asio::buffer(input_), [weak = weak_from_this()](error_code error, std::size_t size) {
-      if (const auto self = weak.lock()) self->on_read(error, size);
-    });
+    is_reading_ = true;
+    stream_.async_read_some(asio::buffer(piece_), [this](error_code error, std::size_t size) { on_read(error, size); });
   }
 
   void on_read(error_code error, std::size_t size) {
-    if (ending_) return;
-    if (error) return drop(channel().overflowed() ? Disconnect::slow_reader : cause_of(error));
-    heard_at = site_.loop.now();
-    const std::string_view piece(input_.data(), size);
-    if (!stream_.is_message_done()) {
-      long_message_ += piece;
-      return read();
+    is_reading_ = false;
+    if (error) close(cause_of(error));
+    if (ending_) {
+      leave_hub();
+      return ask_for_turn(address_);
     }
-    pace_.take(request_rate, heard_at);
-    being_served_ = true;
-    if (long_message_.empty()) return site_.hub.receive(session_, piece);
-    site_.hub.receive(session_, std::string(std::move(long_message_)).append(piece));
-    long_message_.clear();
+    const std::string_view piece(piece_.data(), size);
+    if (!stream_.is_message_done() || !long_message_.empty()) long_message_ += piece;
+    if (stream_.is_message_done()) {
+      is_being_served_ = true;
+      site_.hub.receive(session_, long_message_.empty() ? piece : long_message_, channel_->input_arrived());
+      std::string().swap(long_message_);
+    }
+    read();
   }
 
-  void on_control_frame(websocket::frame_type type) {
-    heard_at = site_.loop.now();
-    // The player has gone now, not when the socket has finished closing.
-    if (type == websocket::frame_type::close) site_.loop.post([session = session_] { Hub::disconnect(*session); });
+  // Silence.
+
+  [[nodiscard]] Millis silence_allowed() const {
+    return is_seeking_ ? std::min(site_.options.idle, seeker_silence) : site_.options.idle;
   }
 
-  /// Beast's own timeouts need a read pending, and would take a client that we hold up for a silent one.
-  void on_timer() {
-    if (ending_) return shared_from_this()->end();
+  /// Beast's own timeouts would take a client that the server holds up, or one that reads slowly, for a silent one.
+  void check_silence() {
+    if (ending_) return;
     const SteadyTime now = site_.loop.now();
-    const Millis half = site_.options.idle / 2;
-    heard_at = being_served_ ? now : std::max(heard_at, channel().last_progress());
-    if (now - heard_at < half) return timer_->set(std::chrono::ceil<Millis>(heard_at + half - now));
-    if (pinged_at_ > heard_at) return shared_from_this()->drop(Disconnect::idle);
+    heard_at_ = is_being_served_ || has_servable_input() ? now : std::max(heard_at_, channel_->last_progress());
+    const Millis half = silence_allowed() / 2;
+    const SteadyTime due = std::max(heard_at_, pinged_at_) + half;
+    if (now < due) return silence_timer_->set(std::chrono::ceil<Millis>(due - now));
+    if (pinged_at_ > heard_at_) return give_up();
     pinged_at_ = now;
     error_code never_fails;
     if (stream_.is_open()) stream_.ping({}, never_fails);
-    timer_->set(half);
+    silence_timer_->set(half);
   }
 
-  /// Ends it with no close frame, because the peer is gone, or Beast has already sent one.
-  void drop(Disconnect cause) {
-    ending_ = cause;
-    leave_hub();
-    end();
+  void give_up() {
+    if (is_seeking_) return close(Disconnect::room_lost);
+    close(is_behind() ? Disconnect::slow_reader : Disconnect::idle);
+    channel_->close();
   }
+
+  // Ending.
 
   void leave_hub() {
-    Hub::disconnect(*session_);
-    site_.admission.release(session_->address);
+    if (!session_) return;
+    Hub::disconnect(*std::exchange(session_, nullptr));
+    site_.admission.release(address_);
     site_.telemetry.disconnected(ending_.value());
   }
 
-  void end() {
-    if (place_ == site_.websockets.end()) return;
-    channel().close();
-    timer_->cancel();
-    site_.websockets.erase(std::exchange(place_, site_.websockets.end()));
+  void wind_up() {
+    leave_hub();
+    channel_->consume(channel_->input().size());
+    if (wire().wanted() > 0) wire().give({}, asio::error::operation_aborted);
+    if (is_reading_ || !channel_->is_closed() || !place_) return;
+    site_.websockets.erase(*std::exchange(place_, std::nullopt));
   }
 
-  /// Beast's state is private, so these offsets are Boost 1.81's. Wrong ones would only be slower.
-  void record_footprint() {
-    const Wire* beast_state = &stream_.next_layer();
-    const Extent before_read_buffer(beast_state, -24, 720);
-    const Extent after_read_buffer(beast_state, 2'160, 256);
-    session_->footprint = {Extent::of(*this), Extent::of(*session_), Extent::of(channel()), before_read_buffer,
-                           after_read_buffer};
-    channel().set_footprint_of_owner(session_->footprint);
-  }
-
-  [[nodiscard]] Channel& channel() { return stream_.next_layer().channel(); }
+  [[nodiscard]] Wire& wire() { return stream_.next_layer(); }
 
   Site& site_;
-  std::optional<Disconnect> ending_;
-  /// The wait for the next read is ours, not the client's.
-  bool being_served_ = false;
+  Address address_;
+  std::optional<Site::WebSockets::iterator> place_;
+  std::shared_ptr<Channel> channel_;
   /// Without deflate, which would cost far more memory than the rest of a connection.
-  websocket::stream<Wire, false> stream_;
+  websocket::stream<Wire, false> stream_{*channel_, [this] { on_input(); }};
+  /// From the handshake until the hub is told of the end.
   SessionPtr session_;
-  ConnectionList::iterator place_;
+  std::optional<Disconnect> ending_;
+
+  bool is_reading_ = false;
+  bool is_being_served_ = false;
+  bool is_seeking_ = false;
+  /// The outbox has emptied, and the hub has not been told.
+  bool has_drained_ = false;
+
+  FrameCutter frames_;
+  TokenBucket frames_taken_;
+  std::unique_ptr<Timer> rate_timer_;
   /// Nearly every request fits. A longer one is collected in `long_message_`.
-  std::array<char, 128> input_{};
+  std::array<char, 128> piece_{};
   std::string long_message_;
-  TokenBucket pace_;
-  std::unique_ptr<Timer> pace_timer_;
-  std::unique_ptr<Timer> timer_ = site_.loop.make_timer([this] { on_timer(); });
+
+  SteadyTime heard_at_ = site_.loop.now();
   SteadyTime pinged_at_;
+  std::unique_ptr<Timer> silence_timer_ = site_.loop.make_timer([this] { check_silence(); });
 };
 
 }  // namespace
 
-void serve_websocket(Site& site, Wire wire, const RequestHeader& upgrade, const Address& address) {
-  std::make_shared<WebSocketConnection>(site, std::move(wire))->start(upgrade, address);
+void serve_websocket(Site& site, std::shared_ptr<Channel> channel, std::string_view header, const Address& address) {
+  std::make_shared<WebSocketConnection>(site, std::move(channel), address)->start(header);
 }
 
 }  // namespace ttt

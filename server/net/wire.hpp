@@ -1,20 +1,20 @@
 #pragma once
 
-// Beast is slow to compile, so only http.cpp and websocket.cpp include this.
+// Beast is slow to compile, so only websocket.cpp includes this.
 
-#include <memory>
+#include <functional>
+#include <string>
+#include <string_view>
 #include <utility>
 
+#include <boost/asio/any_completion_handler.hpp>
 #include <boost/asio/post.hpp>
 #include <boost/beast/core/bind_handler.hpp>
 #include <boost/beast/core/buffers_prefix.hpp>
-#include <boost/beast/core/buffers_range.hpp>
+#include <boost/beast/core/buffers_to_string.hpp>
 #include <boost/beast/core/role.hpp>
-#include <boost/beast/http/empty_body.hpp>
-#include <boost/beast/http/message.hpp>
 
 #include "net/channel.hpp"
-#include "net/site.hpp"
 
 namespace ttt {
 
@@ -22,29 +22,45 @@ namespace asio = boost::asio;
 namespace beast = boost::beast;
 using boost::system::error_code;
 
-/// A Channel as the stream that Beast reads and writes. Every write is whole and done at once,
-/// which is what lets blocking calls such as `write` and `ping` run beside an asynchronous read.
+/// A Channel as the stream that Beast reads and writes.
+///
+/// **Writing.** On an ordinary socket, Beast's blocking `write` and `ping` must not run beside an asynchronous read:
+/// they could stall the loop, or put their frame in the middle of a pong that the read is still writing. Here neither
+/// can happen, because every write goes whole into the channel's outbox before it returns. So the server needs no
+/// queue of messages and no write in flight. tests/unit/net/websocket_test.cpp holds Beast to this.
+///
+/// **Reading.** Beast's read waits here until the connection, in its address's turn, calls `give`.
 class Wire {
  public:
   using executor_type = Executor;
 
-  explicit Wire(std::shared_ptr<Channel> channel) : channel_(std::move(channel)) {}
+  /// `on_read_wanted` is called whenever Beast starts to wait.
+  Wire(Channel& channel, std::function<void()> on_read_wanted)
+      : channel_(channel), on_read_wanted_(std::move(on_read_wanted)) {}
 
-  [[nodiscard]] Channel& channel() const { return *channel_; }
-  [[nodiscard]] Executor get_executor() const { return channel_->executor(); }
+  /// The number of bytes that Beast is waiting for at most, or 0 if it is not waiting.
+  [[nodiscard]] std::size_t wanted() const { return reader_ ? read_into_.size() : 0; }
+  /// Ends Beast's wait, and lets it work on the bytes before this returns.
+  void give(std::string_view bytes, error_code error = {}) {
+    std::exchange(reader_, nullptr)(error, asio::buffer_copy(read_into_, asio::buffer(bytes)));
+  }
+
+  // The rest is what Beast asks of a stream.
+
+  [[nodiscard]] Executor get_executor() const { return channel_.executor(); }
 
   template <class Buffers, class Handler>
   void async_read_some(const Buffers& buffers, Handler&& handler) {
-    channel_->read(beast::buffers_front(buffers), std::forward<Handler>(handler));
+    read_into_ = beast::buffers_front(buffers);
+    reader_ = std::forward<Handler>(handler);
+    on_read_wanted_();
   }
 
   template <class Buffers>
   std::size_t write_some(const Buffers& buffers) {
-    std::size_t size = 0;
-    for (const asio::const_buffer buffer : beast::buffers_range_ref(buffers)) {
-      channel_->write({static_cast<const char*>(buffer.data()), buffer.size()});
-      size += buffer.size();
-    }
+    std::string bytes = beast::buffers_to_string(buffers);
+    const std::size_t size = bytes.size();
+    channel_.write(std::move(bytes));
     return size;
   }
 
@@ -66,22 +82,19 @@ class Wire {
   template <class Buffers>
   std::size_t read_some(const Buffers& buffers, error_code& error);
 
-  /// Beast's own teardown reads once and closes, which hides the close code from a client still sending.
+  /// The connection finishes the channel itself, once Beast's read has ended.
   template <class Handler>
   friend void async_teardown(beast::role_type /*role*/, Wire& wire, Handler&& handler) {
-    auto shared = std::make_shared<std::decay_t<Handler>>(std::forward<Handler>(handler));
-    wire.channel_->finish([shared] { (*shared)(error_code()); });
+    asio::post(wire.get_executor(), beast::bind_front_handler(std::forward<Handler>(handler), error_code()));
   }
 
-  friend void beast_close_socket(Wire& wire) { wire.channel_->close(); }
+  friend void beast_close_socket(Wire& wire) { wire.channel_.close(); }
 
  private:
-  std::shared_ptr<Channel> channel_;
+  Channel& channel_;
+  std::function<void()> on_read_wanted_;
+  asio::mutable_buffer read_into_;
+  asio::any_completion_handler<void(error_code, std::size_t)> reader_;
 };
-
-using RequestHeader = beast::http::request<beast::http::empty_body>;
-
-/// Completes the handshake and serves the WebSocket. `address` has been admitted.
-void serve_websocket(Site& site, Wire wire, const RequestHeader& upgrade, const Address& address);
 
 }  // namespace ttt

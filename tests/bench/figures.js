@@ -31,11 +31,9 @@ const COMPARISONS = {
   under: (value, bound) => value < bound,
 };
 
-/** Such as "at most 1.5: met; stretch 1.2: missed". */
-export function verdict(value, comparison, target, stretch) {
-  const outcome = (bound) => `${bound}: ${COMPARISONS[comparison](value, bound) ? "met" : "missed"}`;
-  return `${comparison} ${outcome(target)}${stretch === undefined ? "" : `; stretch ${outcome(stretch)}`}`;
-}
+/** Such as "at most 1.5: met". */
+export const verdict = (value, comparison, target) =>
+  `${comparison} ${target}: ${COMPARISONS[comparison](value, target) ? "met" : "missed"}`;
 
 /** `rows` are objects whose keys are the headings. */
 export function table(rows) {

@@ -60,6 +60,10 @@ export class Program {
     return Number(/^Rss:\s+(\d+) kB/m.exec(readFileSync(`/proc/${this.#child.pid}/smaps_rollup`, "utf8"))[1]) * 1024;
   }
 
+  peakResidentBytes() {
+    return Number(/^VmHWM:\s+(\d+) kB/m.exec(readFileSync(`/proc/${this.#child.pid}/status`, "utf8"))[1]) * 1024;
+  }
+
   async stop(signal = "SIGKILL") {
     this.#child.kill(signal);
     await this.#exited;

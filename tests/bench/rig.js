@@ -32,6 +32,19 @@ export class Rig {
     return this.#listening("the server", [this.paths.server, ...settings, ...flags]);
   }
 
+  /** A server on SQLite with its default limits, and at most `openFiles` descriptors if that is given. */
+  limitedServer(flags = [], openFiles = undefined) {
+    const wrapper = openFiles ? ["prlimit", `--nofile=${openFiles}`] : [];
+    const settings = ["--host", "127.0.0.1", "--port", 0, "--store", this.sqliteStore()];
+    return this.#listening("the server", [...wrapper, this.paths.server, ...settings, ...flags]);
+  }
+
+  /** One of neighbours/loads.js, once it is under way. It yields its core, so that it delays no measurement there. */
+  hostile(load, port, room) {
+    const script = fileURLToPath(new URL("neighbours/hostile.js", import.meta.url));
+    return this.#ready("the hostile client", ["nice", "-n", 5, process.execPath, script, load, port, room]);
+  }
+
   floor(stateBytes) {
     return this.#listening("the floor", [join(this.paths.native, "ttt-floor"), stateBytes]);
   }

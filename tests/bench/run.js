@@ -10,11 +10,12 @@ import { Rig } from "./rig.js";
 import { cost, crowd, peers } from "./scenarios/cost.js";
 import { latency, spectators } from "./scenarios/latency.js";
 import { connections, soak } from "./scenarios/memory.js";
+import { neighbours } from "./scenarios/neighbours.js";
 import { redis } from "./scenarios/redis.js";
 import { solver } from "./scenarios/solver.js";
 import { start } from "./scenarios/start.js";
 
-const SCENARIOS = { cost, crowd, peers, connections, latency, spectators, redis, start, solver, soak };
+const SCENARIOS = { cost, crowd, peers, connections, latency, spectators, neighbours, redis, start, solver, soak };
 
 const USAGE = `Usage: ./run bench [options] [scenario...]
 
@@ -24,10 +25,14 @@ ${Object.entries(SCENARIOS)
   .join("\n")}
 
 Options:
-  --rounds N        Interleaved rounds (10)
+  --rounds N        Interleaved rounds (7)
   --seconds S       Length of each contender's turn in a round (1)
   --soak-seconds S  Length of the soak (600)
   --chart FILE      Where the peers scenario draws its chart (beside the results)
+  --load NAME       Run only this hostile load in the neighbours scenario; repeatable
+  --write-docs      Put the tables, and the chart, into docs/performance.md
+
+Tables go to standard output. Whether each guard rail was met goes to standard error.
 
 BENCH_BUILD is the build folder (build). Results are kept as JSON in its bench-results.
 SERVER_BINARY is the server to measure (the one in the build folder).`;
@@ -36,7 +41,15 @@ function readCommandLine() {
   const text = { type: "string" };
   const { values, positionals } = parseArgs({
     allowPositionals: true,
-    options: { rounds: text, seconds: text, "soak-seconds": text, chart: text, help: { type: "boolean" } },
+    options: {
+      rounds: text,
+      seconds: text,
+      "soak-seconds": text,
+      chart: text,
+      load: { type: "string", multiple: true },
+      "write-docs": { type: "boolean" },
+      help: { type: "boolean" },
+    },
   });
   const positive = (name, fallback) => {
     const value = Number(values[name] ?? fallback);
@@ -48,11 +61,14 @@ function readCommandLine() {
   if (unknown) throw new Error(`there is no scenario "${unknown}"; see --help`);
   if (values.chart && !names.includes("peers")) throw new Error("--chart needs the peers scenario");
   const options = {
-    rounds: Math.ceil(positive("rounds", 10)),
+    rounds: Math.ceil(positive("rounds", 7)),
     seconds: positive("seconds", 1),
     soakSeconds: positive("soak-seconds", 600),
+    loads: values.load,
   };
-  return { help: values.help, chart: values.chart, names, options };
+  const writeDocs = values["write-docs"];
+  const chart = values.chart ?? (writeDocs ? join(root, "docs/performance.svg") : undefined);
+  return { help: values.help, chart, writeDocs, names, options };
 }
 
 function findPaths() {
@@ -77,8 +93,17 @@ function describeMachine(folder) {
   return `${hardware}, Linux ${release()}, ${fileSystem}, Node.js ${process.versions.node}`;
 }
 
+/** Replaces what stands between the two comments that mark the place for `name`. */
+function writeIntoDocs(name, markdown) {
+  const file = join(root, "docs/performance.md");
+  const [start, end] = [`<!-- bench ${name} -->`, "<!-- end -->"];
+  const [before, rest] = readFileSync(file, "utf8").split(start);
+  if (rest === undefined) throw new Error(`${file} has no ${start}`);
+  writeFileSync(file, `${before}${start}\n\n${markdown}\n\n${rest.slice(rest.indexOf(end))}`);
+}
+
 async function main() {
-  const { help, chart, names, options } = readCommandLine();
+  const { help, chart, writeDocs, names, options } = readCommandLine();
   if (help) return console.log(USAGE);
   const rig = new Rig(findPaths(), findCores());
   mkdirSync(rig.paths.results, { recursive: true });
@@ -88,12 +113,16 @@ async function main() {
   for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => process.exit(1));
 
   const machine = describeMachine(rig.paths.results);
-  console.log(`${machine}. Medians of ${options.rounds} rounds of ${options.seconds} s, with the lowest and highest.`);
+  const setting = `${machine}. Medians of ${options.rounds} rounds of ${options.seconds} s, with the lowest and highest.`;
+  console.log(setting);
+  if (writeDocs) writeIntoDocs("machine", setting);
   for (const name of names) {
     console.log(`\n### ${SCENARIOS[name].title}\n`);
     try {
-      const { results, markdown, svg } = await SCENARIOS[name].run(rig, options);
+      const { results, markdown, svg, checks = [] } = await SCENARIOS[name].run(rig, options);
       console.log(markdown);
+      for (const check of checks) console.error(`${name}: ${check}`);
+      if (writeDocs) writeIntoDocs(name, markdown);
       const record = { date: new Date(), machine, options, results };
       writeFileSync(join(rig.paths.results, `${name}.json`), `${JSON.stringify(record, null, 2)}\n`);
       if (svg) writeFileSync(chart ?? join(rig.paths.results, "performance.svg"), svg);

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { setTimeout as delay } from "node:timers/promises";
-import { connect, enter, startGame } from "../support/client.js";
+import { connect, enter, play, startGame } from "../support/client.js";
 import { assertBetween, assertError } from "../support/expect.js";
 import { http, pipeline, times } from "../support/requests.js";
 import { startServer } from "../support/server.js";
@@ -126,6 +126,14 @@ describe("rates for one address", { concurrency: true }, () => {
     const { room } = await startGame(t, server);
     const requests = times(150, () => [{ type: "join", room }, { type: "watch", room }, { type: "leave" }]).flat();
     assert.equal(withCode(await pipeline(await connect(t, server), requests), "joined").length, 150);
+  });
+
+  test("1,000 players behind one address load the page, connect and play, with no error", async (t) => {
+    const server = await startServer(t, MEMORY);
+    const pages = await Promise.all(times(1000, () => http(server, "/", { method: "HEAD" })));
+    assert.deepEqual(new Set(pages.map((page) => page.status)), new Set([200]));
+    const endings = await Promise.all(times(500, async () => play(await startGame(t, server), [0, 3, 1, 4, 2])));
+    assert.deepEqual(new Set(endings.map((state) => state.status)), new Set(["finished"]));
   });
 
   test("--no-rate-limits lifts both rates", async (t) => {

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { connect, enter, play, startGame } from "../support/client.js";
 import { assertBetween, assertError } from "../support/expect.js";
-import { cpuMs, openFiles, procFile, setSoftLimit } from "../support/process.js";
+import { cpuMs, openFiles, procFile, refusalToStart, setSoftLimit } from "../support/process.js";
 import { bareConnection, handshakeStatus, http, times, untilConnections } from "../support/requests.js";
 import { startServer } from "../support/server.js";
 import { until } from "../support/wait.js";
@@ -99,6 +99,14 @@ describe("admission", { concurrency: true }, () => {
     ]);
   });
 
+  test("--allowed-origin takes a star for any subdomain, and refuses to start with one elsewhere", async (t) => {
+    await assertHandshakes(t, await startServer(t, ["--allowed-origin", "https://*.example.com"]), [
+      [{ origin: "https://games.example.com" }, 101],
+      [{ origin: "https://badexample.com" }, 403],
+    ]);
+    assert.match(await refusalToStart(t, ["--allowed-origin", "https://games.*.com"]), /--allowed-origin/);
+  });
+
   for (const store of ["memory", "sqlite:rooms.db"]) {
     test(`past --max-rooms on ${store} no room is made, and those that exist play on`, async (t) => {
       const server = await startServer(t, ["--store", store, "--max-rooms", "3"]);
@@ -133,6 +141,19 @@ describe("admission", { concurrency: true }, () => {
     while ((await handshakeStatus(t, server, { handshakeTimeout: 10_000 })) === 101) admitted++;
     assertBetween(admitted, 64, 255, "connections admitted");
     assert.equal((await http(server, "/healthz")).status, 200);
+  });
+
+  test("one address's HTTP connections cannot take every descriptor, and it is named in the log", async (t) => {
+    const server = await startServer(t, [], { wrapper: ["prlimit", "--nofile=256:256"] });
+    const early = await connect(t, server, { localAddress: "127.0.0.2" });
+    const crowd = await Promise.all(times(400, () => bareConnection(t, server)));
+    await Promise.race(crowd.map((link) => link.closed));
+    const late = await connect(t, server, { localAddress: "127.0.0.3" });
+    const { room } = await early.request({ type: "create" });
+    assert.equal((await late.request({ type: "join", room })).type, "joined");
+    assertBetween(openFiles(server), 200, 245, "descriptors in use, which must leave some for the store");
+    await until("it is logged", () => /address 127\.0\.0\.1 hit the limit on HTTP connections/.test(server.logs));
+    assert.equal(server.logs.match(/hit the limit/g).length, 1);
   });
 
   test("out of descriptors, it neither spins nor floods the log, games go on, and accepting resumes", async (t) => {

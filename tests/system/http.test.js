@@ -58,6 +58,35 @@ test("HEAD gives the status and headers of GET, and no body", async (t) => {
   }
 });
 
+test("every answer has the date, and HTTP/1.1 without a Host is refused", async (t) => {
+  const server = await startServer(t);
+  for (const path of [...ROUTES, "/ws"]) {
+    const { date } = (await http(server, path)).headers;
+    assert.equal(new Date(date).toUTCString(), date);
+    assert.ok(Math.abs(Date.parse(date) - Date.now()) < 60_000, date);
+  }
+  for (const text of ["GET / HTTP/1.1\r\n\r\n", "not HTTP\n"]) {
+    const link = await bareConnection(t, server, text);
+    await link.closed;
+    assert.match(link.heard, /^HTTP\/1.1 400 .*\r\nDate: /s);
+  }
+});
+
+test("/api/variants says where someone is waiting, and a room's finished games are listed", async (t) => {
+  const server = await startServer(t);
+  await enter(t, server, { type: "match", variant: "classic" });
+  const sought = (await http(server, "/api/variants")).json.variants.filter((each) => each.seeking);
+  assert.deepEqual(
+    sought.map((each) => each.variant),
+    ["classic"],
+  );
+  const game = await startGame(t, server);
+  await play(game, [0, 3, 1, 4, 2]);
+  const { json, headers } = await http(server, `/api/rooms/${game.room.toLowerCase()}/games?unknown=1`);
+  assert.deepEqual([json.room, json.games.map((each) => each.moves)], [game.room, [[0, 3, 1, 4, 2]]]);
+  assert.equal(headers["cache-control"], "no-store");
+});
+
 test("any other method gets 405, and is told what is allowed", async (t) => {
   const server = await startServer(t);
   for (const method of ["POST", "PUT", "DELETE", "PATCH", "OPTIONS"]) {
@@ -85,7 +114,11 @@ test("/api may be read from any origin, and its errors are those of the WebSocke
     [`/api/rooms/${room}`, 200],
     ["/api/analysis", 200],
     ["/api/asyncapi.json", 200],
+    ["/api/variants", 200],
+    [`/api/rooms/${room}/games`, 200],
     ["/api/analysis?moves=9", 400, "invalid_request"],
+    ["/api/analysis?moves=4&from=2", 400, "invalid_request"],
+    ["/api/rooms/00000000/games", 404, "room_not_found"],
     ["/api/rooms/00000000", 404, "room_not_found"],
     ["/api/rooms/%FF%00", 404, "room_not_found"],
   ];

@@ -85,25 +85,20 @@ describe("limits on messages", { concurrency: true, timeout: 60_000 }, () => {
     assertBetween(performance.now() - started, 0, 19_000, "the time for what the limit would spread over 20 s");
   });
 
-  test("an HTTP header may have 8 KiB, and a longer one gets 431", async (t) => {
+  test("an HTTP header may have 32 KiB, and a longer one gets 431", async (t) => {
     const server = await startServer(t);
     const withCookie = (bytes) => http(server, "/healthz", { headers: { Cookie: "a".repeat(bytes) } });
-    assert.equal((await withCookie(8000)).status, 200);
-    for (const bytes of [8300, 200_000]) assert.equal((await withCookie(bytes)).status, 431);
+    assert.equal((await withCookie(32_600)).status, 200);
+    for (const bytes of [32_800, 200_000]) assert.equal((await withCookie(bytes)).status, 431);
+    const manyLines = await bareConnection(t, server, `GET / HTTP/1.1\r\nHost: a\r\n${"a:\r\n".repeat(1000)}\r\n`);
+    await manyLines.closed;
+    assert.match(manyLines.heard, /^HTTP\/1.1 431.*1,000 lines/s);
   });
 
-  test("an HTTP header has 10 s however it trickles in, and a WebSocket is free of that deadline", async (t) => {
+  test("the page and the socket work beside 9 KB of another application's cookies", async (t) => {
     const server = await startServer(t);
-    const game = await startGame(t, server);
-    const started = performance.now();
-    const mute = await bareConnection(t, server);
-    const slow = await bareConnection(t, server, "GET / HTTP/1.1\r\nCookie: ");
-    const trickle = setInterval(() => slow.socket.write("a"), 500);
-    t.after(() => clearInterval(trickle));
-    for (const link of [mute, slow]) {
-      await link.closed;
-      assertBetween(performance.now() - started, 9900, 15_000, "the time until the close");
-    }
-    assert.deepEqual((await play(game, [4, 0])).moves, [4, 0]);
+    const headers = { Cookie: times(9, (index) => `other${index}=${"a".repeat(1000)}`).join("; ") };
+    assert.equal((await http(server, "/", { headers })).status, 200);
+    assert.equal((await (await connect(t, server, { headers })).request({ type: "create" })).type, "joined");
   });
 });

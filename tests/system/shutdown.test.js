@@ -61,25 +61,16 @@ describe("stopping", { concurrency: true, timeout: 60_000 }, () => {
 
   test("a flag does not fall while the server is stopping", async (t) => {
     const server = await startServer(t);
+    const game = await startGame(t, server, { clock: { initial_ms: 3000 } });
+    // This client never answers the close, which holds the stop for a second. The flag is due within that second.
     (await connect(t, server)).socket.pause();
-    const games = await Promise.all(times(10, () => startGame(t, server, { clock: { initial_ms: 3000 } })));
-    // Flags that are due one after another, from just before the signal, while the stalled client holds the stop.
-    for (const game of games) {
-      game.earliestFlag = performance.now() + 2999;
-      await play(game, [4, 0]);
-      await untilSynced(game.x, (state) => state.clock.X < 2970);
-    }
-    await games[0].x.stateWhere((state) => state.outcome);
-    const closedAt = games[0].x.closed.then(() => performance.now());
-    await server.restart("SIGTERM");
-
-    const stopping = await closedAt;
-    const cutShort = games.filter(({ earliestFlag }) => earliestFlag > stopping);
-    const rooms = await Promise.all(cutShort.map(({ room }) => http(server, `/api/rooms/${room}`)));
-    assert.deepEqual(
-      rooms.map(({ json }) => json.status),
-      cutShort.map(() => "playing"),
-    );
+    await play(game, [4, 0]);
+    await untilSynced(game.x, (state) => state.clock.X < 800);
+    const signalled = performance.now();
+    await server.stop("SIGTERM");
+    assertBetween(performance.now() - signalled, 800, 3000, "the time for which the stop was held");
+    await server.start();
+    assert.equal((await http(server, `/api/rooms/${game.room}`)).json.status, "playing");
   });
 
   test("stops under load lose nothing", async (t) => {

@@ -5,7 +5,7 @@ import { describe, test } from "node:test";
 import { connect, enter, play, startGame } from "../support/client.js";
 import { assertBetween } from "../support/expect.js";
 import { openFiles, residentKiB, reusingMemory } from "../support/process.js";
-import { http, metric, pipeline, times, untilConnections } from "../support/requests.js";
+import { http, pipeline, times, untilConnections } from "../support/requests.js";
 import { startServer } from "../support/server.js";
 import { until } from "../support/wait.js";
 
@@ -13,16 +13,6 @@ const UNPACED = ["--store", "memory", "--no-rate-limits"];
 const newGames = (count) => times(count, () => ({ type: "new_game" }));
 
 describe("slow and silent clients", { concurrency: true, timeout: 60_000 }, () => {
-  test("a silent client is pinged at half of --idle-seconds, and dropped at the whole", async (t) => {
-    const server = await startServer(t, ["--idle-seconds", "6"]);
-    const started = performance.now();
-    const silent = await connect(t, server, { autoPong: false });
-    await once(silent.socket, "ping");
-    assertBetween(performance.now() - started, 2900, 5500, "the time until the ping");
-    await silent.closed;
-    assertBetween(performance.now() - started, 5900, 8500, "the time until the drop");
-  });
-
   test("a player who only answers pings stays, and sees a frozen opponent go", async (t) => {
     const { x, o } = await startGame(t, await startServer(t, ["--idle-seconds", "4"]));
     x.socket.pause();
@@ -42,7 +32,7 @@ describe("slow and silent clients", { concurrency: true, timeout: 60_000 }, () =
     });
   });
 
-  test("spectators who stop reading are dropped, and cost little memory and no delay", async (t) => {
+  test("spectators who stop reading cost little memory and no delay, and later skip to the newest state", async (t) => {
     const server = await startServer(t, UNPACED, reusingMemory);
     const both = await enter(t, server, { type: "create", opponent: "self" });
     const [reader, ...stalled] = await Promise.all(
@@ -50,14 +40,16 @@ describe("slow and silent clients", { concurrency: true, timeout: 60_000 }, () =
     );
     for (const spectator of stalled) spectator.socket.pause();
     const before = residentKiB(server);
-    await until("the stalled spectators are dropped", async () => {
+    for (let batch = 0; batch < 40; batch++) {
       await pipeline(both, newGames(200));
       await reader.stateWhere((state) => state.game === both.state.game);
-      return (await metric(server, "ttt_connections")) === 2;
-    });
-    const pushedKiB = (both.state.game * JSON.stringify(reader.state).length) / 1024;
-    assertBetween(pushedKiB, 256, 2048, "KiB pushed to each before the drop");
+    }
     assertBetween(residentKiB(server) - before, -Infinity, 12 * 1024, "KiB of memory gained");
+    for (const spectator of stalled) {
+      spectator.socket.resume();
+      await spectator.stateWhere((state) => state.game === 8001);
+      assertBetween(spectator.messages.length, 3, 1000, "the messages that it had to read");
+    }
   });
 
   test("a client that sends without reading is read more slowly, and loses no reply", async (t) => {

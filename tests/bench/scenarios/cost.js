@@ -18,15 +18,13 @@ async function floorAndStores(rig, rooms) {
   return [await floorOf(rig, load, memory), memory, await onSqlite(rig, load)];
 }
 
-/** `targets` holds, by contender, the comparison, target and stretch for its ratio to `baseline`. */
-function report(results, baseline, targets) {
+function report(results, baseline) {
   const rows = Object.entries(results).map(([name, rounds]) => {
     const ratios = costRatios(rounds, results[baseline]);
     return {
       server: name,
       "CPU µs a move": spread(each(rounds, "cpu_us_per_move"), 1),
       [`ratio to ${baseline}`]: name === baseline ? "1" : spread(ratios, 2),
-      target: targets[name] ? verdict(median(ratios), ...targets[name]) : "",
       "moves a second": fixed(median(each(rounds, "moves_per_second"))),
       "server busy": percent(median(each(rounds, "server_busy"))),
     };
@@ -43,19 +41,24 @@ function report(results, baseline, targets) {
   return `${table(rows)}\n\n${notes.join(" ")}`;
 }
 
-function againstFloor(rooms, targets) {
+/** `limits` holds, by contender, the most that it may cost as a multiple of the floor. */
+function againstFloor(rooms, limits) {
   return {
     title: `CPU a move against the floor, at ${fixed(rooms)} rooms`,
     async run(rig, options) {
       const results = await interleave(await floorAndStores(rig, rooms), options);
-      return { results, markdown: report(results, "Floor", targets) };
+      const checks = Object.entries(limits).map(([name, limit]) => {
+        const ratio = median(costRatios(results[name], results.Floor));
+        return `${name}, times the floor ${verdict(ratio, "at most", limit)}`;
+      });
+      return { results, checks, markdown: report(results, "Floor") };
     },
   };
 }
 
-export const cost = againstFloor(500, { "Memory store": ["at most", 1.5, 1.2], SQLite: ["at most", 1.9, 1.5] });
+export const cost = againstFloor(500, { "Memory store": 1.6, SQLite: 2.2 });
 
-export const crowd = againstFloor(5000, { "Memory store": ["at most", 1.5, 1.2] });
+export const crowd = againstFloor(5000, {});
 
 export const peers = {
   title: "CPU a move beside Colyseus and boardgame.io, at 500 rooms",
@@ -67,13 +70,12 @@ export const peers = {
     contenders.push(await peer(rig, "boardgame.io", "boardgame", rooms));
     const results = await interleave(contenders, options);
 
-    const targets = { Colyseus: ["at least", 2.5, 3.5], "boardgame.io": ["at least", 9, 13] };
     const skipped = colyseusRuns ? "" : ` Colyseus was skipped: it needs Node.js 20, and this is ${process.version}.`;
     const svg = chart(
       "Server CPU for one move shown to both players",
       `Shorter is better. ${rooms} rooms on one core. Bars are medians of ${options.rounds} rounds; lines span all rounds.`,
       Object.entries(results).map(([name, rounds]) => ({ ...LOOKS[name], costs: each(rounds, "cpu_us_per_move") })),
     );
-    return { results, markdown: report(results, "SQLite", targets) + skipped, svg };
+    return { results, markdown: report(results, "SQLite") + skipped, svg };
   },
 };

@@ -23,9 +23,9 @@ export const latency = {
     const rows = Object.entries(results).map(([name, rounds]) => ({
       server: name,
       ...latencyColumns(rounds),
-      "target for p99": name === "SQLite" ? verdict(median(each(rounds, "p99_ms")), "under", 10, 3) : "",
     }));
-    return { results, markdown: table(rows) };
+    const checks = [`SQLite, p99 ms ${verdict(median(each(results.SQLite, "p99_ms")), "under", 10)}`];
+    return { results, checks, markdown: table(rows) };
   },
 };
 

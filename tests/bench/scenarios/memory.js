@@ -17,17 +17,17 @@ export const connections = {
       results[name] = { idle_bytes: idle, playing_bytes: server.residentBytes() };
       await rig.clear();
     }
-    const rows = Object.entries(results).map(([name, { idle_bytes, playing_bytes }]) => {
-      const perConnection = (playing_bytes - idle_bytes) / CONNECTIONS / KIB;
-      return {
-        server: name,
-        "MB at start": fixed(idle_bytes / MB, 1),
-        "MB playing": fixed(playing_bytes / MB, 1),
-        "KiB a connection": fixed(perConnection, 2),
-        target: verdict(perConnection, "at most", 7, 4),
-      };
-    });
-    return { results, markdown: table(rows) };
+    const kibEach = ({ idle_bytes, playing_bytes }) => (playing_bytes - idle_bytes) / CONNECTIONS / KIB;
+    const rows = Object.entries(results).map(([name, result]) => ({
+      server: name,
+      "MB at start": fixed(result.idle_bytes / MB, 1),
+      "MB playing": fixed(result.playing_bytes / MB, 1),
+      "KiB a connection": fixed(kibEach(result), 2),
+    }));
+    const checks = Object.entries(results).map(
+      ([name, result]) => `${name}, KiB a connection ${verdict(kibEach(result), "at most", 7)}`,
+    );
+    return { results, checks, markdown: table(rows) };
   },
 };
 
@@ -51,17 +51,18 @@ export const soak = {
       results.push({ ...round, resident_bytes: server.residentBytes(), database_bytes: bytesIn(folder) });
     }
 
+    const checks = [];
     const row = (what, key) => {
       const third = SOAK_SAMPLES / 3;
       const peaks = [0, 1, 2].map((part) => Math.max(...each(results, key).slice(part * third, (part + 1) * third)));
       const growth = (peaks[2] / peaks[1] - 1) * 100;
+      checks.push(`${what}, % growth ${verdict(growth, "at most", LEVEL_GROWTH_PERCENT)}`);
       return {
         "peak MB": what,
         "first third": fixed(peaks[0] / MB, 1),
         "middle third": fixed(peaks[1] / MB, 1),
         "last third": fixed(peaks[2] / MB, 1),
         "% growth, middle to last": fixed(growth, 1),
-        target: verdict(growth, "at most", LEVEL_GROWTH_PERCENT),
       };
     };
     const total = (key) => each(results, key).reduce((sum, part) => sum + part);
@@ -69,6 +70,6 @@ export const soak = {
       `In ${fixed(total("seconds"))} s, ${fixed(total("rooms_opened"))} rooms were opened, each for one game on two ` +
       `new connections, and ${fixed(total("moves"))} moves played. Empty rooms expired after ${lifetime} s.`;
     const rows = [row("Resident memory", "resident_bytes"), row("Database and its log", "database_bytes")];
-    return { results, markdown: `${table(rows)}\n\n${caption}` };
+    return { results, checks, markdown: `${table(rows)}\n\n${caption}` };
   },
 };

@@ -83,12 +83,15 @@ export const solver = {
       "p50 ms": fixed(times.p50_ms, 2),
       "p99 ms": fixed(times.p99_ms, 2),
       "server CPU ms": fixed(times.cpu_ms, 3),
-      "target for CPU": verdict(times.cpu_ms, "under", 1),
     }));
     const resident = results.resident_bytes / MB;
     const caption =
       "The bot's CPU includes the player's move and new games. " +
-      `The whole process, solver included, holds ${fixed(resident, 1)} MB (${verdict(resident, "under", 10)}).`;
-    return { results, markdown: `${table(rows)}\n\n${caption}` };
+      `The whole process, solver included, holds ${fixed(resident, 1)} MB.`;
+    const checks = [
+      ...Object.entries(requests).map(([request, times]) => `${request}, CPU ms ${verdict(times.cpu_ms, "under", 1)}`),
+      `resident MB ${verdict(resident, "under", 10)}`,
+    ];
+    return { results, checks, markdown: `${table(rows)}\n\n${caption}` };
   },
 };

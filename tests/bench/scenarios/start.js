@@ -56,19 +56,19 @@ export const start = {
     await delay(IDLE_MS);
     const results = { starts, idle_bytes: server.residentBytes(), database_bytes: statSync(file).size };
 
-    const timeRow = (what, times, limit) => ({
-      what,
-      measured: spread(times, 1),
-      target: verdict(median(times), "under", limit),
-    });
     const full = `with ${fixed(STORED_ROOMS)} stored rooms`;
     const idle = results.idle_bytes / MB;
     const rows = [
-      timeRow("ms to listening, on a new database", each(starts, "empty_ms"), 100),
-      timeRow(`ms to listening, ${full}`, each(starts, "full_ms"), 2000),
-      { what: `MB resident when idle, ${full}`, measured: fixed(idle, 1), target: verdict(idle, "under", 50) },
-      { what: `MB on disk, ${full}`, measured: fixed(results.database_bytes / MB), target: "" },
+      { what: "ms to listening, on a new database", measured: spread(each(starts, "empty_ms"), 1) },
+      { what: `ms to listening, ${full}`, measured: spread(each(starts, "full_ms"), 1) },
+      { what: `MB resident when idle, ${full}`, measured: fixed(idle, 1) },
+      { what: `MB on disk, ${full}`, measured: fixed(results.database_bytes / MB) },
     ];
-    return { results, markdown: table(rows) };
+    const checks = [
+      `${rows[0].what} ${verdict(median(each(starts, "empty_ms")), "under", 100)}`,
+      `${rows[1].what} ${verdict(median(each(starts, "full_ms")), "under", 2000)}`,
+      `${rows[2].what} ${verdict(idle, "under", 50)}`,
+    ];
+    return { results, checks, markdown: table(rows) };
   },
 };

@@ -6,11 +6,11 @@ using namespace ttt;
 
 namespace {
 
-IpAddress ip(std::string_view text) { return parse_ip(text).value(); }
+Address ip(std::string_view text) { return parse_ip(text).value().to_bytes(); }
 
 Address client(std::string_view peer, std::string_view forwarded_for) {
   const std::vector trusted{Network::parse("10.0.0.0/9").value(), Network::parse("fd00::1").value()};
-  return client_address(ip(peer), forwarded_for, trusted);
+  return client_address(parse_ip(peer).value(), forwarded_for, trusted);
 }
 
 }  // namespace
@@ -47,6 +47,25 @@ TEST_CASE("origins are compared as browsers send them") {
        {"http://games.example", "https://games.example.evil.example", "http://server:8081", "null"}) {
     CAPTURE(origin);
     CHECK(admission.admit({}, origin, "server:8080") == Refusal::origin);
+  }
+}
+
+TEST_CASE("a star in an allowed origin stands for any subdomain, and for nothing else") {
+  const NetOptions options{.max_connections = 100,
+                           .allowed_origins = {normal_origin("https://*.Example.com/").value()}};
+  Admission admission(options);
+  CHECK(!admission.admit({}, "https://games.example.com", "server"));
+  CHECK(!admission.admit({}, "https://a.b.example.com:443", "server"));
+  for (const char* origin :
+       {"https://example.com", "https://.example.com", "https://badexample.com", "http://a.example.com",
+        "https://a.example.com:444", "https://a.example.com.test", "https://a.test/.example.com"}) {
+    CAPTURE(origin);
+    CHECK(admission.admit({}, origin, "server") == Refusal::origin);
+  }
+  for (const char* pattern :
+       {"*", "https://*", "https://*.", "https://a*.example.com", "https://a.*.com", "https://a:*"}) {
+    CAPTURE(pattern);
+    CHECK(!normal_origin(pattern));
   }
 }
 

@@ -5,162 +5,80 @@
 using namespace ttt;
 using namespace std::literals;
 
-// Each of these is announced by one event, and takes more than one read.
-TEST_CASE("a channel reads all that one event stands for") {
-  Loopback network;
-  Pair& pair = network.connect();
-  pair.keep_reading();
+namespace {
 
-  SECTION("more than fits the buffer") {
-    pair.say("twenty-four letters long");
-    network.run_until([&] { return pair.heard.size() == 24; });
-    CHECK(pair.heard == "twenty-four letters long");
-  }
-  SECTION("a few bytes and then the end") {
-    pair.say("bye");
-    pair.client.close();
-    network.run_until([&] { return pair.ending.failed(); });
-    CHECK(pair.heard == "bye");
-    CHECK(pair.ending == asio::error::eof);
-  }
-  SECTION("bytes on both sides of urgent data") {
-    pair.say("ab");
-    pair.client.send(asio::buffer("!"sv), tcp::socket::message_out_of_band);
-    pair.say("cd");
-    network.run_until([&] { return pair.heard.size() == 4; });
-    CHECK(pair.heard == "abcd");
-  }
+struct CountingOwner : Channel::Owner {
+  void on_input() override { ++inputs; }
+  void on_drained() override { ++drains; }
+
+  int inputs = 0;
+  int drains = 0;
+};
+
+struct OneChannel : Loopback {
+  OneChannel() { channel->set_owner(owner); }
+
+  std::shared_ptr<CountingOwner> owner = std::make_shared<CountingOwner>();
+  std::shared_ptr<Channel> channel = connect();
+  Caller& caller = callers.back();
+};
+
+}  // namespace
+
+TEST_CASE_METHOD(OneChannel, "a channel notes when input came, however long it then waits") {
+  const SteadyTime sent = loop.now();
+  caller.say("early");
+  run_until([&] { return owner->inputs == 1; });
+  caller.say("late");
+  caller.socket.close();
+  pass(3s);
+  CHECK(channel->input() == "early");
+  CHECK(channel->input_arrived() == sent);
+  CHECK(!channel->has_input_ended());
+
+  channel->consume(5);
+  CHECK(owner->inputs == 1);
+  run_until([&] { return channel->input() == "late"; });
+  channel->consume(4);
+  run_until([&] { return channel->has_input_ended(); });
 }
 
-TEST_CASE("input that came while nobody was reading is not missed or given before the call returns") {
-  Loopback network;
-  Pair& pair = network.connect();
-  pair.say("early");
-  network.turn();
-  pair.keep_reading();
-  CHECK(pair.heard.empty());
-  network.run_until([&] { return !pair.heard.empty(); });
-  CHECK(pair.heard == "early");
-}
-
-TEST_CASE("more ready sockets than the poller takes in a turn are all served") {
-  Loopback network;
-  for (int number = 0; number < 700; ++number) {
-    Pair& pair = network.connect();
-    pair.keep_reading();
-    pair.say(std::to_string(number));
-    pair.client.close();
+TEST_CASE_METHOD(OneChannel, "a channel with a backlog") {
+  std::string written;
+  for (int number = 0; channel->unsent() < 10'000; ++number) {
+    const std::string line = std::to_string(number) + std::string(500, '.');
+    channel->write(line);
+    written += line;
   }
-  network.run_until(
-      [&] { return std::ranges::all_of(network.pairs, [](Pair& pair) { return pair.ending.failed(); }); });
-  for (std::size_t number = 0; number < network.pairs.size(); ++number) {
-    REQUIRE(network.pairs[number].heard == std::to_string(number));
-  }
-}
+  // All that the two kernels hold is what a slow reader has to get through before it sees anything new.
+  CHECK(written.size() - channel->unsent() < 100'000);
 
-TEST_CASE("a reader may destroy another channel that is ready in the same turn") {
-  Loopback network;
-  int reads = 0;
-  for (Pair* pair : {&network.connect(), &network.connect()}) {
-    pair->say("now");
-    pair->channel->read(asio::buffer(pair->input), [&](error_code, std::size_t) {
-      ++reads;
-      for (Pair& each : network.pairs) each.channel.reset();
-    });
+  SECTION("hands it over whole, and says when") {
+    run_until([&] { return caller.listen().size() >= written.size() && owner->drains > 0; });
+    CHECK(caller.heard == written);
+    CHECK(owner->drains == 1);
   }
-  network.run_until([&] { return reads > 0; });
-  network.turn();
-  CHECK(reads == 1);
-}
-
-TEST_CASE("writes reach their own channels in order") {
-  Loopback network;
-  const std::array pairs{&network.connect(), &network.connect()};
-  std::array<std::string, 2> written;
-  for (std::size_t number = 0; number < 300; ++number) {
-    const std::size_t side = number % 3 % 2;
-    const std::string line = std::to_string(number) + std::string(number, '.');
-    pairs[side]->channel->write(line);
-    written[side] += line;
+  SECTION("finishes after sending it, and takes no more") {
+    channel->finish();
+    channel->write("too late");
+    run_until([&] { return caller.is_hung_up_on(); });
+    CHECK(caller.heard == written);
+    caller.socket.close();
+    run_until([&] { return channel->is_closed(); });
   }
-  for (const std::size_t side : {0U, 1U}) {
-    network.run_until([&] { return pairs[side]->client_heard().size() >= written[side].size(); });
-    CHECK(pairs[side]->sent == written[side]);
+  SECTION("gives up finishing after a second if nobody reads") {
+    channel->finish();
+    pass(999ms);
+    CHECK(!channel->is_closed());
+    pass(1ms);
+    CHECK(channel->is_closed());
   }
-}
-
-TEST_CASE("a large write does not wait for the loop, so that it counts toward the backlog") {
-  Loopback network;
-  Pair& pair = network.connect();
-  pair.channel->write(std::string(Channel::max_backlog, '.'));
-  CHECK(pair.channel->is_backed_up());
-}
-
-TEST_CASE("the poller's end frees every channel, with no help from the loop") {
-  Loopback network;
-  Pair& pair = network.connect();
-  const std::weak_ptr<Channel> channel = pair.channel;
-  SECTION("one that only its reader owns") {
-    pair.channel->read(asio::buffer(pair.input), [owner = pair.channel](error_code, std::size_t) {});
+  SECTION("is freed by closing, which its owner hears of later") {
+    channel->close();
+    CHECK(owner->inputs == 0);
+    const std::weak_ptr<Channel> weak = std::exchange(channel, nullptr);
+    settle();
+    CHECK(owner->inputs == 1);
+    CHECK(weak.expired());
   }
-  SECTION("one that only the send queue owns") { pair.channel->write("last words"); }
-  pair.channel.reset();
-  REQUIRE(!channel.expired());
-  network.poller.reset();
-  CHECK(channel.expired());
-}
-
-TEST_CASE("closing sends what was written and ends the read") {
-  Loopback network;
-  Pair& pair = network.connect();
-  pair.keep_reading();
-  pair.channel->write("last words");
-  pair.channel->close();
-  CHECK(!pair.ending);
-  network.run_until([&] { return pair.ending.failed() && !pair.client_heard().empty(); });
-  CHECK(pair.ending == asio::error::operation_aborted);
-  CHECK(pair.sent == "last words");
-}
-
-TEST_CASE("a channel with a backlog") {
-  Loopback network;
-  Pair& pair = network.connect();
-  const std::string written = network.back_up(pair);
-  bool done = false;
-
-  SECTION("hands it over whole and says when") {
-    pair.channel->when_drained([&] { done = true; });
-    network.run_until([&] { return pair.client_heard().size() >= written.size() && done; });
-    CHECK(pair.sent == written);
-  }
-  SECTION("is cut off past the limit") {
-    pair.keep_reading();
-    pair.channel->when_drained([&] { done = true; });
-    pair.channel->write(std::string(Channel::max_backlog, '.'));
-    network.run_until([&] { return pair.ending.failed() && done; });
-    CHECK(pair.channel->overflowed());
-  }
-  SECTION("finishes with no owner, and is gone after a second if nobody reads") {
-    const std::weak_ptr<Channel> channel = pair.channel;
-    std::exchange(pair.channel, nullptr)->finish([&] { done = true; });
-    network.loop.run_for(999ms);
-    CHECK(!done);
-    network.loop.run_for(1ms);
-    CHECK(done);
-    CHECK(channel.expired());
-  }
-}
-
-TEST_CASE("a read's handler of any size is called once and let go") {
-  const auto check = [](auto ballast) {
-    const auto seen = std::make_shared<std::size_t>();
-    ReadHandler handler;
-    handler.set([seen, ballast](error_code, std::size_t size) { *seen += size + ballast.size(); });
-    handler.call_once({}, 7);
-    CHECK(*seen == 7 + ballast.size());
-    CHECK(!handler.is_set());
-    CHECK(seen.use_count() == 1);
-  };
-  check(std::array<char, 1>{});
-  check(std::array<char, 1'000>{});
 }

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <array>
 #include <deque>
 #include <string>
 
+#include <boost/asio/executor_work_guard.hpp>
 #include <boost/asio/write.hpp>
 
 #include "net/channel.hpp"
@@ -14,82 +14,73 @@ namespace ttt {
 
 namespace asio = boost::asio;
 using asio::ip::tcp;
-using boost::system::error_code;
 
-/// A channel that reads for as long as it can, and the socket at its other end.
-struct Pair {
-  void keep_reading() {
-    channel->read(asio::buffer(input), [this](error_code error, std::size_t size) {
-      heard.append(input.data(), size);
-      error ? void(ending = error) : keep_reading();
-    });
+/// The client's end of a connection. It reads only when asked to, and its kernel holds little for it.
+struct Caller {
+  void say(std::string_view text) { asio::write(socket, asio::buffer(text)); }
+
+  /// Reads what has come, up to `most` bytes, and gives all that it has read so far.
+  const std::string& listen(std::size_t most = 65'536) {
+    std::string piece(most, '\0');
+    boost::system::error_code error;
+    socket.non_blocking(true);
+    piece.resize(socket.read_some(asio::buffer(piece), error));
+    socket.non_blocking(false);
+    has_ended = has_ended || (error && error != asio::error::would_block);
+    return heard += piece;
   }
 
-  void say(std::string_view text) { asio::write(client, asio::buffer(text)); }
-
-  /// All that the client has been sent so far.
-  const std::string& client_heard() {
-    std::string piece(client.available(), '\0');
-    if (!piece.empty()) piece.resize(client.read_some(asio::buffer(piece)));
-    return sent += piece;
+  [[nodiscard]] bool is_hung_up_on() {
+    listen();
+    return has_ended;
   }
 
-  tcp::socket client;
-  std::shared_ptr<Channel> channel{};
-  std::array<char, 8> input{};
+  tcp::socket socket;
   std::string heard{};
-  std::string sent{};
-  error_code ending{};
+  bool has_ended = false;
 };
 
 /// Real sockets on loopback, in virtual time.
 struct Loopback {
-  Pair& connect() {
-    Pair& pair = pairs.emplace_back(tcp::socket(context));
-    pair.client.open(tcp::v4());
-    pair.client.set_option(tcp::socket::receive_buffer_size(16'384));
-    pair.client.set_option(tcp::no_delay(true));
-    pair.client.connect(acceptor.local_endpoint());
-    pair.channel = std::make_shared<Channel>(acceptor.accept(context), *poller, send_queue, loop);
-    return pair;
+  /// Gives the server's end. The client's is `callers.back()`.
+  std::shared_ptr<Channel> connect() {
+    tcp::socket& socket = callers.emplace_back(tcp::socket(context)).socket;
+    socket.open(tcp::v4());
+    socket.set_option(tcp::socket::receive_buffer_size(16'384));
+    socket.set_option(tcp::no_delay(true));
+    socket.connect(acceptor.local_endpoint());
+    return std::make_shared<Channel>(acceptor.accept(context), loop);
   }
 
-  void turn() {
-    context.poll();
-    loop.run_for(Millis::zero());
-  }
-
-  /// Enough turns for any chain of handlers that waits for nothing.
+  /// Runs all that is ready, with no time passing.
   void settle() {
-    for (int count = 0; count < 20; ++count) turn();
+    do {
+      loop.run_for(Millis::zero());
+    } while (context.poll() > 0);
   }
 
+  /// Lets virtual time pass, in steps that are short enough for sockets to be served on the way.
+  void pass(Millis time, Millis step = Millis(50)) {
+    for (settle(); time > Millis::zero(); time -= step) {
+      loop.run_for(std::min(time, step));
+      settle();
+    }
+  }
+
+  /// No virtual time passes: this only waits for the kernel.
   template <class Condition>
   void run_until(Condition done) {
     const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(10);
-    for (; !done(); turn()) {
+    for (settle(); !done(); settle()) {
       if (std::chrono::steady_clock::now() > deadline) FAIL("it never happened");
     }
   }
 
-  /// Writes until the kernel takes no more and the channel is backed up. Gives what was written.
-  std::string back_up(Pair& pair) {
-    std::string written;
-    for (int number = 0; !pair.channel->is_backed_up(); ++number) {
-      const std::string line = std::to_string(number) + std::string(500, '.');
-      pair.channel->write(line);
-      written += line;
-      turn();
-    }
-    return written;
-  }
-
   asio::io_context context;
+  asio::executor_work_guard<Executor> never_out_of_work{context.get_executor()};
   VirtualLoop loop;
   tcp::acceptor acceptor{context, {asio::ip::address_v4::loopback(), 0}};
-  SendQueue send_queue{loop};
-  std::deque<Pair> pairs;
-  std::optional<Poller> poller{context.get_executor()};
+  std::deque<Caller> callers;
 };
 
 }  // namespace ttt

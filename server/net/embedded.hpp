@@ -1,0 +1,18 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+namespace ttt {
+
+/// A file that is built into the binary.
+struct EmbeddedFile {
+  std::string_view path;
+  std::string_view content_type;
+  std::string_view body;
+};
+
+/// Defined by the source that embed.cmake writes.
+[[nodiscard]] std::span<const EmbeddedFile> embedded_files();
+
+}  // namespace ttt

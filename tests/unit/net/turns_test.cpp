@@ -1,0 +1,97 @@
+#include "net/turns.hpp"
+
+#include <vector>
+
+#include "simulation/virtual_loop.hpp"
+#include "unit/catch.hpp"
+
+using namespace ttt;
+using namespace std::literals;
+
+namespace {
+
+/// A virtual loop in which a task can take time.
+struct WorkingLoop final : EventLoop {
+  void post(std::function<void()> task) override { inner.post(std::move(task)); }
+  std::unique_ptr<Timer> make_timer(std::function<void()> action) override {
+    return inner.make_timer(std::move(action));
+  }
+  [[nodiscard]] SteadyTime now() const override { return inner.now() + worked; }
+
+  VirtualLoop inner;
+  Turns::Duration worked{};
+};
+
+struct Contest {
+  /// Connections that always have another task of this `cost`, until a second has been worked in all.
+  void keep_busy(std::uint8_t address, int connections, Turns::Duration cost) {
+    for (int count = 0; count < connections; ++count) {
+      turns.add({address}, [this, address, cost] {
+        if (loop.worked >= 1s) return;
+        loop.worked += cost;
+        used[address] += cost;
+        keep_busy(address, 1, cost);
+      });
+    }
+  }
+
+  WorkingLoop loop;
+  Turns turns{loop};
+  std::map<std::uint8_t, Turns::Duration> used;
+};
+
+}  // namespace
+
+TEST_CASE_METHOD(Contest, "busy addresses get equal time, whatever their connections and the cost of their tasks") {
+  keep_busy(1, 1'000, 50us);
+  keep_busy(2, 1, 10us);
+  keep_busy(3, 1, 5ms);
+  keep_busy(4, 100, 1ms);
+  loop.inner.run_for(0ms);
+  REQUIRE(used.size() == 4);
+  for (const auto& [address, time] : used) {
+    CAPTURE(address);
+    CHECK(std::chrono::abs(time - 250ms) <= 5ms);
+  }
+  CHECK(turns.size() == 0);
+}
+
+TEST_CASE_METHOD(Contest, "a newcomer does not wait for a thousand tasks of another address") {
+  keep_busy(1, 1'000, 200us);
+  Turns::Duration waited = 1h;
+  loop.post([&] { turns.add({2}, [&, asked = loop.now()] { waited = loop.now() - asked; }); });
+  loop.inner.run_for(0ms);
+  CHECK(waited <= 200us);
+}
+
+TEST_CASE_METHOD(Contest, "turns give the loop back every millisecond") {
+  keep_busy(1, 1'000, 100us);
+  Turns::Duration waited = 1h;
+  loop.post([&] { waited = loop.worked; });
+  loop.inner.run_for(0ms);
+  CHECK(waited == 1ms);
+}
+
+TEST_CASE_METHOD(Contest, "an address does not shed its debt by having nothing to do for a moment") {
+  keep_busy(1, 10, 100us);
+  std::function<void()> come_back = [&] {
+    turns.add({2}, [&] {
+      if (loop.worked >= 1s) return;
+      loop.worked += 10ms;
+      used[2] += 10ms;
+      loop.post([&] { loop.post(come_back); });
+    });
+  };
+  come_back();
+  loop.inner.run_for(0ms);
+  CHECK(std::chrono::abs(used[2] - 500ms) <= 10ms);
+}
+
+TEST_CASE_METHOD(Contest, "one address's tasks run in order, and none before the call returns") {
+  std::vector<int> order;
+  for (int number = 0; number < 200; ++number) turns.add({1}, [&order, number] { order.push_back(number); });
+  CHECK(order.empty());
+  loop.inner.run_for(0ms);
+  CHECK(order.size() == 200);
+  CHECK(std::ranges::is_sorted(order));
+}
