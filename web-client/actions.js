@@ -1,99 +1,214 @@
-// What each control does.
-import { field } from "./dom.js";
-import { blunderIn } from "./review.js";
-import { arrive, go, ownSeat, roomCode } from "./session.js";
-import { request } from "./socket.js";
+// What each control does. index.html names an action in `data-action`, and it is given the control's other data.
+import { gameQuery, roomCode, seatToken } from "./address.js";
+import { field } from "./draw/dom.js";
+import { fitName, namesOf } from "./names.js";
+import { go, returnTo, shownSession, whereabouts } from "./navigation.js";
+import { hasMoved, isMyTurn, opponentIn } from "./protocol.js";
+import { listed, seatIn } from "./seats.js";
 import { notify, state, update } from "./state.js";
-import { explain, isMyTurn } from "./words.js";
+import { chosenLevel, chosenVariant } from "./views/home.js";
+import { conclusion } from "./views/review.js";
+import { refusal, SAY } from "./words.js";
 
-/** @import {Request} from "./state.js" */
+/**
+ * @import {Players, Request, TimeControl, Variant} from "./protocol.js"
+ * @import {GameLink} from "./address.js"
+ * @import {Visit} from "./state.js"
+ * @typedef {Record<string, (data: DOMStringMap) => unknown>} Actions
+ */
 
-const name = () => field("#name").value;
-const variant = () => state.visit.seek?.variant ?? field("[name=variant]:checked").value;
+const myName = () => fitName(state.settings.name);
 
-/** @param {string} opponent @param {object} [extras] */
-function create(opponent, extras) {
-  const [initial, increment] = field("#clock").value.split("+").map(Number);
-  const clock = initial ? { initial_ms: initial * 1000, increment_ms: increment * 1000 } : null;
-  go({ entry: { type: "create", opponent, variant: variant(), name: name(), clock, ...extras } });
+/** Reads a clock's setting, in seconds: "60+2" has an increment, and "30/move" is for each move.
+ * @param {string} setting @returns {TimeControl | undefined} */
+function timeControl(setting) {
+  const [, initial, increment] = /^(\d+)(?:\+(\d+)|\/move)$/.exec(setting) ?? [];
+  if (!initial) return undefined;
+  const kind = increment ? { increment_ms: 1000 * Number(increment) } : { per_move: true };
+  return { initial_ms: 1000 * Number(initial), ...kind };
 }
 
-/** The token is our own, so a join whose reply is lost can be sent again. @param {string} room */
-function joining(room) {
+/** @param {string} opponent @param {object} terms @returns {Request} */
+const creating = (opponent, terms) => ({
+  type: "create",
+  opponent,
+  variant: chosenVariant(state.settings),
+  name: myName(),
+  ...terms,
+});
+
+/** The token is our own, so a join whose reply is lost can be sent again. @param {string} room @param {string} name */
+function joining(room, name) {
   const token = crypto.getRandomValues(new Uint32Array(8)).join("-").padEnd(22, "-");
-  return { entry: { type: "join", room, name: name(), token } };
+  return { type: "join", room, name, token };
 }
 
-/** Goes to the invite's room, or the one typed in. @param {(room: string) => import("./state.js").Visit} visit */
-function goToRoom(visit) {
-  const room = state.room?.room ?? roomCode(field("#code").value);
-  if (room) return go(visit(room));
-  notify("Type a room code, or paste an invite link.");
+/** @param {Variant} variant */
+function seek(variant) {
+  const request = { type: "match", variant, name: myName() };
+  go({ entry: request, seek: request });
+}
+
+/** Goes to the invite's room, or to the one that was typed in. @param {(room: string) => Visit} visitTo */
+function enterRoom(visitTo) {
+  const typed = field("#code").value;
+  const room = state.table.room?.room ?? roomCode(typed);
+  const token = seatToken(typed);
+  if (room) return go(token ? returnTo({ room, token }) : visitTo(room));
+  notify(SAY.needCode);
   field("#code").focus();
 }
 
+/** @type {Actions} */
+const starting = {
+  playFriend() {
+    const clock = timeControl(state.settings.friendClock);
+    const pace = clock ? { clock } : { correspondence: true };
+    go({ entry: creating("friend", { mark: state.settings.friendMark, ...pace }) });
+  },
+  playComputer() {
+    const { settings, visit } = state;
+    const variant = visit.seek?.variant ?? chosenVariant(settings);
+    const clock = visit.seek ? undefined : timeControl(settings.computerClock);
+    const entry = creating("bot", {
+      variant,
+      level: chosenLevel(settings, variant),
+      mark: settings.computerMark,
+      clock,
+    });
+    go(visit.seek ? { ...whereabouts(), aside: entry } : { entry });
+  },
+  sameDevice: () => go({ entry: creating("self", { clock: timeControl(state.settings.deviceClock) }) }),
+  quickMatch: ({ variant }) =>
+    seek(/** @type {Variant} */ (variant) ?? state.table.room?.variant ?? chosenVariant(state.settings)),
+  stopSeeking: () => go({ entry: state.visit.aside }),
+  join: () =>
+    enterRoom((room) => {
+      const seat = seatIn(room);
+      return seat ? { ...returnTo(seat), reopened: true } : { entry: joining(room, myName()) };
+    }),
+  joinAsSecond: () => enterRoom((room) => ({ entry: joining(room, fitName(field("#second").value)), second: true })),
+  watch: () => enterRoom((room) => ({ entry: { type: "watch", room } })),
+  openRecent: ({ index }) => go(returnTo(listed(state.seats)[Number(index)])),
+  leave: () => go({}),
+};
+
 /** Acts on the game as it is shown, or says why not. Nothing is queued. @param {Request} action */
 async function act(action) {
-  if (!state.joined) return notify("You are offline. Nothing was sent.");
-  const reply = await request({ ...action, game: state.room?.game });
-  if (reply.code === "room_not_found") arrive();
-  else if (reply.type === "error") notify(explain(reply));
+  if (!state.table.live) return notify(SAY.notSent);
+  const reply = await shownSession().act(action);
+  if (reply.type === "error") notify(refusal(reply));
 }
 
+/** The guard that ties a request to the game on show. */
+const thisGame = () => ({ game: state.table.room?.game });
+
+/** The guards that tie a request to the position on show. */
+const thisPosition = () => ({ ...thisGame(), ply: state.table.room?.moves.length, undos: state.table.room?.undos });
+
 /** @param {number} cell */
-export async function move(cell) {
-  const { room, joined, pending } = state;
-  if (!room || pending !== null) return;
-  if (joined && isMyTurn(room) && room.legal.includes(cell)) update({ pending: cell, notice: "" });
-  await act({ type: "move", cell, ply: room.moves.length });
+async function move(cell) {
+  const { room, live } = state.table;
+  if (!room || state.pending !== null) return;
+  const isLikely = live && isMyTurn(room) && room.legal.includes(cell);
+  update({ chosen: null, ...(isLikely && { pending: cell, notice: null }) });
+  await act({ type: "move", cell, ...thisPosition() });
   if (state.pending === cell) update({ pending: null });
 }
 
-/** @param {number} step */
-const stepTo = (step) => update({ step: Math.max(0, Math.min(step, state.review?.moves.length ?? 0)) });
+/** @param {boolean} accept */
+function answer(accept) {
+  const kind = state.table.offer?.kind;
+  if (kind) act({ type: kind, accept, ...(kind === "undo" && accept ? thisPosition() : thisGame()) });
+}
 
-async function copy() {
-  const link = field("#link");
-  link.select();
+/** @type {Actions} */
+const playing = {
+  askToResign: () => update({ question: "resign" }),
+  keepPlaying: () => update({ question: null }),
+  resign: () => act({ type: "resign", ...thisGame() }),
+  claim: () => act({ type: "claim", ...thisGame() }),
+  newGame() {
+    const { room } = state.table;
+    // With nobody else to agree, the game would be gone at once.
+    const isWipe = room && !room.outcome && hasMoved(room) && (room.you === "both" || opponentIn(room)?.bot);
+    if (isWipe && !state.question) update({ question: "restart" });
+    else act({ type: "new_game", ...thisGame() });
+  },
+  undo: () => act({ type: "undo", ...thisGame(), undos: state.table.room?.undos }),
+  accept: () => answer(true),
+  decline: () => answer(false),
+  react: ({ reaction }) => act({ type: "react", reaction }),
+  pastGames: () => go({ ...whereabouts(), screen: "games", from: "room" }),
+  moveSeat: () => go({ ...whereabouts(), screen: "device", from: "room" }),
+  back: () => history.back(),
+};
+
+/** @param {GameLink & {players: Players}} game @param {Visit["from"]} from */
+const review = (game, from) => go({ ...whereabouts(), from, names: namesOf(game.players) }, gameQuery(game));
+
+/** @param {number} step */
+export function stepTo(step, pointing = false) {
+  const last = state.review?.moves.length ?? 0;
+  update({ step: Math.max(0, Math.min(step, last)), tried: [], pointing, chosen: null });
+}
+
+/** The position that the review is showing, if it has been analysed. */
+const reviewed = () => state.positions[`${[...(state.review?.moves.slice(0, state.step) ?? []), ...state.tried]}`];
+
+/** @param {number} cell */
+function tryMove(cell) {
+  const { review, step, tried } = state;
+  if (!reviewed()?.options.some((option) => option.cell === cell)) return;
+  if (tried.length === 0 && review?.moves[step] === cell) stepTo(step + 1);
+  else update({ tried: [...tried, cell], pointing: false, chosen: null });
+}
+
+/** @type {Actions} */
+const reviewing = {
+  review: () => state.table.room && review(state.table.room, "room"),
+  reviewPast({ game }) {
+    const past = state.pastGames?.find((each) => `${each.game}` === game);
+    if (past) review(past, "games");
+  },
+  first: () => stepTo(0),
+  previous: () => (state.tried.length > 0 ? update({ tried: state.tried.slice(0, -1) }) : stepTo(state.step - 1)),
+  next: () => state.tried.length === 0 && stepTo(state.step + 1),
+  last: () => stepTo(Infinity),
+  returnToGame: () => stepTo(state.step),
+  showKeyMove() {
+    if (state.review) stepTo(conclusion(state, state.review)?.keyMove?.index ?? 0, true);
+    scrollTo(0, 0);
+  },
+};
+
+/** @param {string} [id] of the field that holds the link */
+async function copy(id) {
+  const link = field(`#${id}`);
   try {
     await navigator.clipboard.writeText(link.value);
   } catch {
     // Plain HTTP has no clipboard API.
+    const pressed = /** @type {HTMLElement} */ (document.activeElement);
     link.focus();
-    if (!document.execCommand("copy")) return notify("The link is selected, ready for you to copy.");
+    link.select();
+    if (!document.execCommand("copy")) return notify(SAY.selected);
+    pressed.focus();
   }
-  notify("Copied.");
+  notify(SAY.copied);
 }
 
-/** @type {Record<string, () => unknown>} */
+/** @type {Actions} */
 export const actions = {
-  playFriend: () => create("friend", { mark: field("#mark").value }),
-  playComputer: () => create("bot", { mark: field("#mark").value, level: field("#level").value }),
-  sameDevice: () => create("self"),
-  quickMatch() {
-    const seek = { type: "match", variant: variant(), name: name() };
-    go({ entry: seek, seek });
-  },
-  join: () => goToRoom((room) => ownSeat(room) ?? joining(room)),
-  joinAsSecond: () => goToRoom(joining),
-  watch: () => goToRoom((room) => ({ entry: { type: "watch", room } })),
-  leave: () => go({}),
-
-  askToResign: () => update({ resigning: true }),
-  keepPlaying: () => update({ resigning: false }),
-  resign: () => act({ type: "resign" }),
-  claim: () => act({ type: "claim" }),
-  newGame: () => act({ type: "new_game" }),
-  decline: () => act({ type: "new_game", accept: false }),
-  copy,
+  ...starting,
+  ...playing,
+  ...reviewing,
+  copy: (data) => copy(data.copy),
   share: () =>
-    navigator.share({ url: field("#link").value }).catch((error) => (error.name === "AbortError" ? undefined : copy())),
-
-  review: () => go({ fromRoom: true }, `?variant=${state.room?.variant}&moves=${state.room?.moves}`),
-  back: () => history.back(),
-  first: () => stepTo(0),
-  previous: () => stepTo(state.step - 1),
-  next: () => stepTo(state.step + 1),
-  last: () => stepTo(Infinity),
-  showBlunder: () => state.review && stepTo(blunderIn(state.review)),
+    navigator
+      .share({ title: SAY.title, text: SAY.shareText, url: field("#invite").value })
+      .catch((error) => (error.name === "AbortError" ? undefined : copy("invite"))),
 };
+
+/** @param {number} cell */
+export const play = (cell) => (state.review ? tryMove(cell) : move(cell));

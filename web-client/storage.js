@@ -1,8 +1,20 @@
-// What outlives the browser: a name and the latest seats. Storage may be blocked, full or damaged.
+// What outlives the tab. Storage may be blocked, full or damaged, and the page must play all the same.
 
-/** @typedef {{room: string, token: string, label: string}} Seat */
+/** Each key is the `data-setting` of a control. */
+const DEFAULT_SETTINGS = {
+  name: "",
+  variant: "recursive",
+  friendMark: "X",
+  friendClock: "",
+  level: "medium",
+  computerMark: "X",
+  computerClock: "",
+  deviceClock: "",
+  alerts: false,
+  muted: false,
+};
 
-const MAX_SEATS = 50;
+/** @typedef {typeof DEFAULT_SETTINGS} Settings */
 
 /** @param {string} key @returns {unknown} */
 export function load(key) {
@@ -18,21 +30,15 @@ export function save(key, value) {
   try {
     localStorage.setItem(`ttt.${key}`, JSON.stringify(value));
   } catch {
-    // The tab's history still holds its seat.
+    // The tab's history entry still holds its seat.
   }
 }
 
-/** Newest first. @returns {Seat[]} */
-export function seats() {
-  const stored = load("seats");
-  return Array.isArray(stored) ? stored.filter((seat) => seat?.room && seat.token) : [];
+/** @returns {Settings} */
+export function loadSettings() {
+  const entries = Object.entries(DEFAULT_SETTINGS).map(([key, fallback]) => {
+    const stored = load(key);
+    return [key, typeof stored === typeof fallback ? stored : fallback];
+  });
+  return Object.fromEntries(entries);
 }
-
-/** @param {string} [token] */
-const seatsBut = (token) => seats().filter((seat) => seat.token !== token);
-
-/** @param {Seat} seat */
-export const remember = (seat) => save("seats", [seat, ...seatsBut(seat.token)].slice(0, MAX_SEATS));
-
-/** @param {string} [token] */
-export const forget = (token) => save("seats", seatsBut(token));

@@ -1,7 +1,17 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { CONNECTION_ERRORS, ELSEWHERE, eventually, installClock, meet, takeTurns, visit } from "../support/browser.js";
-import { startRelay } from "../support/browser-relay.js";
+import {
+  CONNECTION_ERRORS,
+  ELSEWHERE,
+  eventually,
+  installClock,
+  joinScript,
+  meet,
+  roomAt,
+  takeTurns,
+  visit,
+} from "../support/browser.js";
+import { startCable, startRelay } from "../support/browser-relay.js";
 import { enter } from "../support/client.js";
 import { startBalancer } from "../support/proxy.js";
 import { startRedis } from "../support/redis.js";
@@ -10,20 +20,11 @@ import { startServer } from "../support/server.js";
 const tolerate = CONNECTION_ERRORS;
 
 /** A browser as X, through a relay and on a clock that the test moves, against a script as O. */
-async function relayedGame(t) {
+async function relayedGame(t, create) {
   const server = await startServer(t);
   const relay = await startRelay(t, server);
-  const o = await enter(t, server, { type: "create", mark: "O" });
-  const x = await visit(t, `${relay.url}?room=${o.room}`, { tolerate, prepare: installClock });
-  await x.press("Join game");
-  await x.says(/Your turn/);
-  return { relay, x, o };
-}
-
-/** From here on, no timer of the page fires unless the test runs the clock. */
-async function stopTime({ page }) {
-  await page.clock.setFixedTime(0);
-  await page.clock.pauseAt(1);
+  const { tab, script } = await joinScript(t, server, { create, url: relay.url, tolerate, prepare: installClock });
+  return { relay, x: tab, o: script };
 }
 
 test("both pages carry on unaided when the server is killed mid-game", async (t) => {
@@ -33,9 +34,9 @@ test("both pages carry on unaided when the server is killed mid-game", async (t)
   await server.stop("SIGKILL");
   await Promise.all([x.says(/Reconnecting/), o.says(/Reconnecting/)]);
   await server.start();
-  await Promise.all([x.says(/Your turn/), o.says(/X's turn/)]);
+  await Promise.all([x.says(/Your turn/), o.says(/Ada's turn/)]);
   await takeTurns([x, o], [1, 2]);
-  await Promise.all([x.says(/O wins/), o.says(/O wins/)]);
+  await Promise.all([x.says(/Bo wins/), o.says(/Bo wins/)]);
 });
 
 test("two browsers finish their game through a rolling restart of three nodes behind nginx", async (t) => {
@@ -54,18 +55,18 @@ test("two browsers finish their game through a rolling restart of three nodes be
     await node.stop();
     const others = nodes.filter((other) => other !== node);
     await eventually(async () => (await openLinks(others[0])) + (await openLinks(others[1])), 2);
-    await Promise.all([x.says(/Your turn/), o.says(/X's turn/)]);
+    await Promise.all([x.says(/Your turn/), o.says(/Ada's turn/)]);
     await takeTurns([x, o], cells.splice(0, 2));
     await node.start();
   }
-  await Promise.all([x.says(/O wins/), o.says(/O wins/), x.shows("OXO XOO OXX")]);
+  await Promise.all([x.says(/Bo wins/), o.says(/Bo wins/), x.shows("OXO XOO OXX")]);
   assert.ok(links >= 4, "each browser lost its node at least once");
 });
 
 test("a phone that sleeps through a move says Reconnecting within 15 s, then shows the right board", async (t) => {
   const { relay, x, o } = await relayedGame(t);
   await x.move(4);
-  await stopTime(x);
+  await x.stopTime();
   relay.freeze();
   relay.refusing = true;
   await o.request({ type: "move", cell: 0 });
@@ -79,9 +80,41 @@ test("a phone that sleeps through a move says Reconnecting within 15 s, then sho
   await x.says(/Your turn/);
 });
 
+test("while the link is silent, clocks and presence are unknown, and no clock runs to zero", async (t) => {
+  const { relay, x, o } = await relayedGame(t, { clock: { initial_ms: 60_000 } });
+  await takeTurns([x, o], [4, 0, 8]);
+  await x.stopTime();
+  relay.freeze();
+  relay.refusing = true;
+  await o.move(2);
+  for (const ms of [7500, 60_000]) {
+    await x.page.clock.fastForward(ms - 2500);
+    await x.page.clock.runFor(2500);
+    await Promise.all([x.seats("O", /unknown.*–:––/s), x.seats("X", /–:––/)]);
+  }
+});
+
+test("after a sleep the clock is right before the server has been heard from", async (t) => {
+  const { relay, x, o } = await relayedGame(t, { clock: { initial_ms: 60_000 } });
+  await takeTurns([x, o], [4, 0]);
+  await x.says(/Your turn/);
+  await x.stopTime();
+  relay.freeze();
+  const secondsLeft = async () => {
+    const [minutes, seconds] = (await x.page.locator("[data-seat=X] .clock").innerText()).split(":");
+    return 60 * minutes + Number(seconds);
+  };
+  const before = await secondsLeft();
+  // In a sleep the date goes on, while timers and performance.now() stand still.
+  await x.page.clock.setSystemTime((await x.page.evaluate("Date.now()")) + 8000);
+  await x.page.evaluate(() => document.dispatchEvent(new Event("visibilitychange")));
+  const lost = before - (await secondsLeft());
+  assert.ok(lost === 8 || lost === 9, `${lost} s`);
+});
+
 test("clicks while offline are not queued, and the page returns as soon as the network does", async (t) => {
   const { x, o } = await relayedGame(t);
-  await stopTime(x);
+  await x.stopTime();
   await x.page.context().setOffline(true);
   await x.says(/Reconnecting.*offline/s);
   for (const cell of [0, 4]) await x.square(cell).click();
@@ -90,18 +123,20 @@ test("clicks while offline are not queued, and the page returns as soon as the n
 
   await x.page.context().setOffline(false);
   await x.says(/Your turn/);
+  await x.alerts(/^$/);
   await x.move(8);
   assert.deepEqual((await o.request({ type: "sync" })).moves, [8]);
 });
 
 test("retries back off with jitter, and a tab that wakes tries at once", async (t) => {
   const { relay, x } = await relayedGame(t);
-  await stopTime(x);
+  await x.stopTime();
   await x.page.evaluate(() => {
     const original = setTimeout;
     window.waits = [];
     window.setTimeout = (step, ms) => {
-      if (step.name === "connect") waits.push(ms);
+      // Of the page's waits, only those between tries have a random part.
+      if (!Number.isInteger(ms)) waits.push(ms);
       return original(step, ms);
     };
   });
@@ -123,7 +158,7 @@ test("retries back off with jitter, and a tab that wakes tries at once", async (
 
 test("a click shows at once as pending, and is confirmed or taken back with the reason", async (t) => {
   const { relay, x, o } = await relayedGame(t);
-  await stopTime(x);
+  await x.stopTime();
   relay.freeze();
   await x.square(4).click();
   assert.equal(await x.square(4).getAttribute("aria-label"), "centre, X pending");
@@ -173,10 +208,44 @@ test("a reload while the store is down keeps the seat", async (t) => {
   await tab.move(0);
   await tab.alerts(/cannot save/);
   await tab.page.reload();
-  await tab.alerts(/cannot save/);
+  await tab.says(/Reconnecting.*cannot save/s);
   await redis.start();
   await tab.says(/O's turn/);
   await tab.shows("... .X. ...");
+});
+
+test("a page whose node is cut off from Redis reconnects unasked, and reaches another node", async (t) => {
+  const redis = await startRedis(t);
+  const cable = await startCable(t, redis.port);
+  const [cutOff, healthy] = await Promise.all([cable.url, redis.url].map((url) => startServer(t, ["--store", url])));
+  const relay = await startRelay(t, cutOff);
+  const { tab, script } = await joinScript(t, healthy, { url: relay.url, tolerate, prepare: installClock });
+  await tab.move(4);
+  relay.target.port = healthy.port;
+  cable.cut();
+  await script.move(0);
+  await eventually(async () => (await fetch(`${cutOff.url}/readyz`)).status, 503);
+  await tab.page.clock.fastForward(5000);
+  await tab.shows("O.. .X. ...");
+  await tab.move(8);
+});
+
+test("Play a friend works where correspondence is unavailable, as beside an older server", async (t) => {
+  const server = await startServer(t);
+  const prepare = (context) =>
+    context.routeWebSocket(/ws$/, (link) => {
+      const upstream = link.connectToServer();
+      link.onMessage((message) => {
+        const { correspondence, id } = JSON.parse(message);
+        if (correspondence) link.send(JSON.stringify({ type: "error", code: "unavailable", id }));
+        else upstream.send(message);
+      });
+    });
+  const tab = await visit(t, server.url, { prepare });
+  await tab.press("Play a friend");
+  await tab.inviteLink();
+  assert.equal((await roomAt(server, tab.room)).correspondence, false);
+  assert.equal(await tab.page.getByText("Take your time").count(), 0);
 });
 
 test("under a sub-path, through TLS on an odd port, assets, socket, invite and review all follow", async (t) => {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { meet, takeTurns, visit } from "../support/browser.js";
+import { CONNECTION_ERRORS, joinScript, meet, takeTurns, visit } from "../support/browser.js";
 import { enter } from "../support/client.js";
 import { startServer } from "../support/server.js";
 
@@ -19,6 +19,21 @@ test("a seat survives a reload, and a closed browser", async (t) => {
   await o.seats("X", /here/);
 });
 
+test("a player who opens another site is away at once, and back when the browser brings the page back", async (t) => {
+  const server = await startServer(t);
+  const { tab, script } = await joinScript(t, server);
+  await tab.page.evaluate(() =>
+    addEventListener("pageshow", ({ persisted }) => sessionStorage.setItem("kept", persisted)),
+  );
+  await tab.page.goto(`${server.url}/healthz`);
+  await script.stateWhere(({ players }) => !players.X.connected);
+  await tab.page.goBack({ waitUntil: "commit" });
+  await script.stateWhere(({ players }) => players.X.connected);
+  // Playwright cannot drive a page that came from the back-forward cache, so the evidence is read from the next.
+  await tab.page.goto(`${server.url}/readyz`);
+  assert.equal(await tab.page.evaluate("sessionStorage.kept"), "true", "the page was kept, not loaded again");
+});
+
 test("a host who opens their own invite is told so, and both tabs are one player", async (t) => {
   const server = await startServer(t);
   const host = await visit(t, server.url);
@@ -34,16 +49,64 @@ test("a host who opens their own invite is told so, and both tabs are one player
   await host.move(8);
 });
 
-test("by choice a second tab is a second player, and each keeps its own seat", async (t) => {
+test("nobody is a spectator of their own game, from another tab of the invite or by Watch", async (t) => {
+  const server = await startServer(t);
+  const { room } = await enter(t, server, { type: "create" });
+  const first = await visit(t, `${server.url}/?room=${room}`);
+  const second = await first.sibling(first.page.url());
+  await second.says(/is waiting/);
+  await first.press("Join game");
+  await second.says(/You are O/);
+  await second.page.reload();
+  await second.says(/You are O/);
+
+  await first.press("Leave");
+  await first.field("Room code").fill(room);
+  await first.press("Watch");
+  await first.says(/You are O/);
+});
+
+test("a second player in the same browser has a name of their own, and each tab keeps its seat", async (t) => {
   const x = await visit(t, (await startServer(t)).url);
+  await x.field("Your name").fill("Ada");
   await x.press("Play a friend");
-  const o = await x.sibling(await x.inviteLink());
+  const link = await x.inviteLink();
+  const o = await x.sibling(link);
+  await o.field("Second player's name").fill("Bo");
   await o.press("Join as a second player");
   await o.says(/You are O/);
   await Promise.all([x.page.reload(), o.page.reload()]);
-  await Promise.all([x.says(/You are X/), o.says(/You are O/)]);
   await takeTurns([x, o], [4, 0]);
-  await x.shows("O.. .X. ...");
+  await Promise.all([x.seats("X", /Ada\s+you/), o.seats("O", /Bo\s+you/)]);
+  await (await x.sibling(link)).says(/You are X/);
+});
+
+test("a room that is not found keeps its seat, marked, and opens when it is back", async (t) => {
+  const server = await startServer(t);
+  const tab = await visit(t, server.url, { tolerate: CONNECTION_ERRORS });
+  await tab.press("Same device");
+  await tab.move(4);
+  await server.restart("SIGTERM", ["--store", "sqlite:wrong.db"]);
+  await tab.says(/no such room/);
+  assert.match((await tab.recent())[0], /Not found$/);
+
+  await server.restart("SIGTERM");
+  await tab.click(tab.page.getByRole("link", { name: "Not found" }));
+  await tab.shows("... .X. ...");
+  await tab.press("Leave");
+  assert.match((await tab.recent())[0], /O's turn$/);
+});
+
+test("a room that an operator deletes says so", async (t) => {
+  const token = "an-admin-token-for-this-test";
+  const server = await startServer(t, ["--admin-token", token]);
+  const { tab } = await joinScript(t, server);
+  await fetch(`${server.url}/admin/rooms/${tab.room}`, {
+    method: "DELETE",
+    headers: { Authorization: `Bearer ${token}` },
+  });
+  await tab.says(/This room was closed by whoever runs the server/);
+  await tab.button("Play a friend").waitFor();
 });
 
 test("with storage blocked, the page plays and keeps its seat over a reload", async (t) => {
@@ -60,15 +123,22 @@ test("with storage blocked, the page plays and keeps its seat over a reload", as
   await o.shows("... .X. ...");
 });
 
-test("damaged storage is ignored, and a wrong token leads to the invite", async (t) => {
+test("the previous release's seats open, damaged storage is ignored, and a wrong token leads to the invite", async (t) => {
   const server = await startServer(t);
   const { room } = await enter(t, server, { type: "create", name: "Ada" });
+  const old = await enter(t, server, { type: "create", opponent: "self" });
   const tab = await visit(t, server.url);
-  const seats = JSON.stringify([null, 7, { room, token: "x".repeat(22) }]);
-  await tab.page.evaluate((seats) => Object.assign(localStorage, { "ttt.name": "{", "ttt.seats": seats }), seats);
+  const seats = [null, 7, { room, token: "x".repeat(22) }, { room: old.room, token: old.token, label: "Two" }];
+  const stored = { "ttt.name": "{", "ttt.variant": '"chess"', "ttt.seats": JSON.stringify(seats) };
+  await tab.page.evaluate((stored) => void Object.assign(localStorage, stored), stored);
   await tab.page.goto(`${server.url}/?room=${room}`);
   await tab.says(/Ada is waiting/);
   assert.equal(await tab.field("Your name").inputValue(), "");
   await tab.press("Join game");
   await tab.says(/You are O/);
+
+  await tab.press("Leave");
+  assert.ok(await tab.page.getByRole("radio", { name: "Recursive" }).isChecked());
+  await tab.click(tab.page.getByRole("link", { name: old.room }));
+  await tab.says(/Take turns/);
 });

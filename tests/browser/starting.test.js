@@ -1,88 +1,51 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { CONNECTION_ERRORS, ELSEWHERE, eventually, installClock, takeTurns, visit } from "../support/browser.js";
+import { ELSEWHERE, installClock, roomAt, takeTurns, visit } from "../support/browser.js";
 import { enter, startGame } from "../support/client.js";
 import { startServer } from "../support/server.js";
 
-const roomAt = async (server, code) => (await fetch(`${server.url}/api/rooms/${code}`)).json();
-
-test("the computer is played at the chosen level, mark and clock, under a remembered name", async (t) => {
+test("each way to start has its own settings, and all are remembered", async (t) => {
   const server = await startServer(t);
   const tab = await visit(t, server.url);
   await tab.field("Your name").fill("Ada");
-  await tab.page.reload();
+  await tab.choose("Classic");
   await tab.field("Level").selectOption("perfect");
-  await tab.page.getByRole("combobox", { name: "Mark" }).selectOption("O");
-  await tab.field("Clock").selectOption("300+5");
+  await tab.field("Mark against the computer").selectOption("O");
+  await tab.field("Clock against the computer").selectOption("300+5");
+  await tab.field("Clock against a friend").selectOption("30/move");
+  const quickMatch = tab.button("Quick match").locator("..");
+  assert.equal(await quickMatch.getByRole("combobox").count(), 0);
+  assert.match(await quickMatch.innerText(), /1:00, plus 2 s a move/);
+
+  await tab.press("Quick match");
+  await tab.says(/Finding an opponent/);
+  await tab.page.reload();
+  await tab.press("Leave");
   await tab.press("Play the computer");
-  await tab.shows("... .X. ...");
   await tab.says(/Your turn\s+You are O/);
-  const { players, clock } = await roomAt(server, tab.room);
+  const { players, clock, variant } = await roomAt(server, tab.room);
   assert.deepEqual(
-    [players.X.bot, players.O.name, clock.initial_ms, clock.increment_ms],
-    ["perfect", "Ada", 300_000, 5000],
+    [variant, players.X.bot, players.O.name, clock.initial_ms, clock.increment_ms],
+    ["classic", "perfect", "Ada", 300_000, 5000],
   );
+
+  await tab.press("Leave");
+  await tab.press("Play a friend");
+  await tab.sees("Each move must be made within 30 s.");
+  const friendly = await roomAt(server, tab.room);
+  assert.deepEqual([friendly.clock.per_move, friendly.correspondence, friendly.players.O], [true, false, null]);
 });
 
-test("the computer's instant answer does not drown the announcement of a move", async (t) => {
-  const tab = await visit(t, (await startServer(t)).url);
-  await tab.press("Play the computer");
-  await tab.move(4);
-  await eventually(() => tab.page.getByRole("log").textContent(), /^X played centre\.O played [a-z ]+\.$/);
-});
-
-test("Quick match pairs two browsers, though the first reloads and the server restarts", async (t) => {
+test("the levels on offer are those that the server has for each variant", async (t) => {
   const server = await startServer(t);
-  const first = await visit(t, server.url, { tolerate: CONNECTION_ERRORS });
-  await first.press("Quick match");
-  await first.says(/Finding an opponent/);
-  await first.page.reload();
-  await first.says(/Finding an opponent/);
-  await server.stop("SIGKILL");
-  await first.says(/Reconnecting/);
-  await server.start();
-  await first.says(/Finding an opponent/);
-
-  const second = await visit(t, server.url);
-  await second.press("Quick match");
-  await Promise.all([first.says(/You are [XO]/), second.says(/You are [XO]/)]);
-  assert.equal(first.room, second.room);
-});
-
-test("a seeker whose room is lost seeks again", async (t) => {
-  const server = await startServer(t);
-  const links = [];
-  const sent = [];
-  const prepare = (context) =>
-    context.routeWebSocket(/ws$/, (link) => {
-      const upstream = link.connectToServer();
-      link.onMessage((message) => {
-        sent.push(JSON.parse(message).type);
-        upstream.send(message);
-      });
-      links.push(link);
-    });
-  const tab = await visit(t, server.url, { prepare });
-  await tab.press("Quick match");
-  await tab.says(/Finding an opponent/);
-  const lost = tab.room;
-  await links[0].close({ code: 1013 });
-  await eventually(() => tab.room !== lost, true);
-  assert.equal((await enter(t, server, { type: "match" })).room, tab.room);
-  await tab.says(/You are [XO]/);
-  assert.ok(!sent.includes("resume"), "it must not return to the lost room");
-});
-
-test("a seeker who finds nobody is offered the computer", async (t) => {
-  const server = await startServer(t);
-  const tab = await visit(t, server.url, { prepare: installClock });
-  await tab.page.getByRole("radio", { name: "Classic" }).check();
-  await tab.press("Quick match");
-  await tab.says(/Finding an opponent/);
-  await tab.page.clock.fastForward(6000);
-  await tab.press("Play the computer");
-  await tab.seats("O", /Computer\s+medium/);
-  assert.equal((await roomAt(server, tab.room)).variant, "classic");
+  const tab = await visit(t, server.url);
+  for (const { variant, levels } of (await (await fetch(`${server.url}/api/variants`)).json()).variants) {
+    await tab.choose(variant.replace("_", " "));
+    assert.deepEqual(
+      await tab.field("Level").evaluate(({ options }) => [...options].map(({ value }) => value)),
+      levels,
+    );
+  }
 });
 
 test("Room code takes a code as people type it, or a pasted link", async (t) => {
@@ -92,6 +55,9 @@ test("Room code takes a code as people type it, or a pasted link", async (t) => 
   await tab.alerts(/Type a room code/);
   const spellings = [
     (code) => ` ${code.slice(0, 4)}-${code.slice(4)}`.toLowerCase().replaceAll("0", "o"),
+    (code) => `Code ${code}.`,
+    (code) => `Our room is “${code}”, see you!`,
+    (code) => `\u200b${[...code].map((letter) => String.fromCharCode(letter.charCodeAt(0) + 0xfee0)).join("\u00ad")}`,
     (code) => `Play me! ${server.url}/?utm=chat&room=${code}#top`,
   ];
   for (const spell of spellings) {
@@ -105,22 +71,59 @@ test("Room code takes a code as people type it, or a pasted link", async (t) => 
   }
 });
 
-test("a chat app that fetches an invite, or runs its scripts, takes no seat", async (t) => {
+test("an invite or a review link opens with a full stop after it", async (t) => {
+  const server = await startServer(t);
+  const { room } = await enter(t, server, { type: "create", name: "Ada" });
+  const tab = await visit(t, `${server.url}/?room=${room}.`);
+  await tab.says(/Ada is waiting/);
+  await tab.page.goto(`${server.url}/?variant=classic&moves=4,0,8.`);
+  await tab.says(/Move 0 of 3\s+X to move/);
+  await tab.page.goto(`${server.url}/?variant=classic&moves=4,0&end=resignation&winner=O).`);
+  await tab.sees("O wins because X resigned.");
+});
+
+test("a chat app shows an invite as one, and takes no seat by fetching it or running its script", async (t) => {
   const server = await startServer(t);
   const host = await enter(t, server, { type: "create", name: "Ada" });
   const invite = `${server.url}/?room=${host.room}`;
-  assert.match(await (await fetch(invite)).text(), /<title>/);
+  const document = await (await fetch(invite)).text();
+  assert.match(document, /<meta property="og:title" content="You are invited to a game of tic-tac-toe">/);
+  assert.match(document, /<meta property="og:description" content="Open this link to join/);
   const preview = await visit(t, invite, { prepare: installClock });
   await preview.says(/Ada is waiting/);
   await preview.page.clock.runFor(3000);
   assert.equal((await roomAt(server, host.room)).players.O, null);
-  await preview.press("Watch");
-  await preview.says(/You are watching/);
-  assert.equal((await roomAt(server, host.room)).players.O, null);
 });
 
-test("a full or unknown room says so, and offers a way on", async (t) => {
+test("an invite says that its host is away, and gives the clock's increment", async (t) => {
   const server = await startServer(t);
+  const host = await enter(t, server, {
+    type: "create",
+    name: "Ada",
+    clock: { initial_ms: 60_000, increment_ms: 2000 },
+  });
+  const tab = await visit(t, `${server.url}/?room=${host.room}`);
+  await tab.says(/Ada is waiting.*Each side has 1:00, plus 2 s a move/s);
+  await host.close();
+  await tab.says(/Ada is away/);
+  await tab.press("Join game");
+  await tab.sees("Each side's first move is free. The clocks start after that.");
+});
+
+test("whoever watches a room with a free seat can still join, after a reload too", async (t) => {
+  const server = await startServer(t);
+  const host = await enter(t, server, { type: "create" });
+  const tab = await visit(t, `${server.url}/?room=${host.room}`);
+  await tab.press("Watch");
+  await tab.says(/You are watching/);
+  await tab.page.reload();
+  await tab.says(/You are watching/);
+  await tab.press("Join game");
+  await tab.says(/You are O/);
+});
+
+test("a full room, an unknown room and a full server each say so, and offer a way on", async (t) => {
+  const server = await startServer(t, ["--max-rooms", "1"]);
   const { room } = await startGame(t, server);
   const tab = await visit(t, server.url);
   await tab.field("Room code").fill(room);
@@ -133,65 +136,62 @@ test("a full or unknown room says so, and offers a way on", async (t) => {
   await tab.page.goto(`${server.url}/?room=00000000`);
   await tab.says(/no such room/);
   await tab.press("Same device");
-  await tab.says(/X's turn/);
-});
-
-test("a room that has gone says so, and leaves the recent rooms", async (t) => {
-  const server = await startServer(t, ["--store", "memory"]);
-  const tab = await visit(t, server.url, { tolerate: CONNECTION_ERRORS });
-  await tab.press("Same device");
-  await tab.move(4);
-  await server.restart();
-  await tab.says(/has expired/);
-  assert.equal(await tab.page.getByRole("navigation").count(), 0);
-});
-
-test("a full server says so", async (t) => {
-  const server = await startServer(t, ["--max-rooms", "1"]);
-  await enter(t, server, { type: "create" });
-  const tab = await visit(t, server.url);
-  await tab.press("Play a friend");
   await tab.says(/server is full/);
 });
 
-test("the home screen lists recent rooms, and Back and Forward work", async (t) => {
-  const tab = await visit(t, (await startServer(t)).url);
+test("recent rooms put unfinished games first, and follow what happens meanwhile", async (t) => {
+  const server = await startServer(t);
+  const ada = await enter(t, server, { type: "create", name: "Ada", variant: "classic" });
+  const tab = await visit(t, `${server.url}/?room=${ada.room}`);
+  await tab.press("Join game");
+  await tab.says(/Ada's turn/);
+  await ada.request({ type: "resign" });
+  await tab.press("New game");
+  await ada.stateWhere(({ players }) => players.O.wants_new_game);
+  await ada.request({ type: "new_game" });
+  await tab.move(4);
+  await tab.press("Leave");
+
   await tab.press("Same device");
-  await takeTurns([tab], [4, 0]);
+  await takeTurns([tab], [0, 3, 1, 4, 2]);
   await tab.page.goBack();
   await tab.button("Play a friend").waitFor();
   await tab.page.goForward();
-  await tab.says(/X's turn/);
-  await tab.move(8);
+  await tab.says(/X wins/);
+  await ada.request({ type: "move", cell: 0 });
   await tab.press("Leave");
-  await tab.press("Play the computer");
-  await tab.says(/Your turn/);
-  await tab.press("Leave");
+  await tab.sees("Your turn");
+  assert.deepEqual(await tab.recent(), [
+    "Against Ada Classic · 1–0 · just now Your turn",
+    "Two at one screen Recursive · 1–0 · just now Finished",
+  ]);
 
-  const recent = tab.page.getByRole("navigation").getByRole("link");
-  assert.deepEqual(await recent.locator("bdi").allInnerTexts(), ["X against the computer", "Two at one screen"]);
-  await recent.last().click();
-  await tab.says(/O's turn/);
-  await tab.shows("O.. .X. ..X");
+  await tab.page.getByRole("link", { name: "Against Ada" }).press("Enter");
+  await tab.shows("O.. .X. ...");
+  assert.equal(await tab.focused(), "1", "the focus is on a free square");
 });
 
 test("on localhost the invite can be copied or shared, with a warning that it will not travel", async (t) => {
   const server = await startServer(t);
-  const prepare = (context) =>
-    context.addInitScript(() => {
-      navigator.share = async ({ url }) => Object.assign(window, { shared: url });
-    });
+  // A stand-in for the browser's sheet, which does whatever the test has put in `sheet`.
+  const prepare = (context) => context.addInitScript("navigator.share = async (data) => sheet(data)");
   const tab = await visit(t, server.url, { prepare, permissions: ["clipboard-read", "clipboard-write"] });
+  const { page } = tab;
   await tab.press("Play a friend");
   const link = await tab.inviteLink();
   assert.equal(link, `${server.url}/?room=${tab.room}`);
   await tab.sees(`Code ${tab.room}`);
   await tab.sees(/will not work on another device.*on your network/s);
-  await tab.press("Copy");
-  await tab.alerts(/Copied/);
-  assert.equal(await tab.page.evaluate("navigator.clipboard.readText()"), link);
+
+  await page.evaluate("void (sheet = (data) => { shared = data; throw new DOMException('closed', 'AbortError'); })");
   await tab.press("Share");
-  assert.equal(await tab.page.evaluate("shared"), link);
+  assert.equal(await page.evaluate("shared.url"), link);
+  assert.equal(await page.getByRole("alert").textContent(), "", "closing the sheet is no failure");
+
+  await page.evaluate("void (sheet = () => { throw new DOMException('refused', 'NotAllowedError'); })");
+  await tab.press("Share");
+  await tab.alerts(/Copied/);
+  assert.equal(await page.evaluate("navigator.clipboard.readText()"), link);
 });
 
 test("on plain HTTP the invite is copied or selected, and never falsely called copied", async (t) => {
@@ -200,7 +200,7 @@ test("on plain HTTP the invite is copied or selected, and never falsely called c
   assert.equal(await tab.page.evaluate("navigator.clipboard"), undefined);
   await tab.press("Play a friend");
   const link = await tab.inviteLink();
-  assert.ok(await tab.page.getByText("another device").isHidden());
+  assert.equal(await tab.page.getByText("will not work").count(), 0);
   assert.equal(await tab.button("Share").count(), 0);
   await tab.press("Copy");
   await tab.alerts(/Copied/);

@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import http from "node:http";
 import https from "node:https";
-import { connect } from "node:net";
+import { connect, createServer } from "node:net";
 import { join } from "node:path";
 import { defer, scratchFolder } from "./server.js";
 
@@ -45,7 +45,9 @@ class Relay {
 /** Serves `server` at `url`, under `prefix` alone, and over TLS if `tls`. */
 export async function startRelay(t, server, { prefix = "/", tls = false } = {}) {
   const relay = new Relay();
+  /** Where new links and requests go. */
   const target = { host: "127.0.0.1", port: server.port };
+  relay.target = target;
   const listener = tls ? https.createServer(throwawayCertificate(t)) : http.createServer();
   const inner = ({ url }) => {
     if (url.startsWith(prefix)) return url.slice(prefix.length - 1);
@@ -82,4 +84,21 @@ export async function startRelay(t, server, { prefix = "/", tls = false } = {}) 
   });
   relay.url = `${tls ? "https" : "http"}://127.0.0.1:${listener.address().port}${prefix}`;
   return relay;
+}
+
+/** A way to the Redis at `port` for one node alone, which `cut` takes away for good. */
+export async function startCable(t, port) {
+  const sockets = [];
+  const listener = createServer((node) => {
+    const redis = connect({ host: "127.0.0.1", port });
+    for (const socket of [node, redis]) sockets.push(socket.on("error", () => {}));
+    node.pipe(redis).pipe(node);
+  });
+  await once(listener.listen(0, "127.0.0.1"), "listening");
+  const cut = () => {
+    listener.close();
+    for (const socket of sockets) socket.destroy();
+  };
+  defer(t, cut);
+  return { url: `redis://127.0.0.1:${listener.address().port}`, cut };
 }

@@ -1,22 +1,39 @@
 // A walk through every screen of the page, for checks that must hold on all of them.
-import { takeTurns } from "./browser.js";
+import { takeMove, takeTurns } from "./browser.js";
 import { enter, startGame } from "./client.js";
 
-/** Calls `inspect(name)` on each screen. `tab` needs `installClock`. */
-export async function walkScreens(t, server, tab, inspect) {
-  const { page } = tab;
-  const open = (query) => page.goto(`${server.url}/${query}`);
+/** A game of ultimate that X wins. */
+export const ULTIMATE_GAME = [
+  ...[60, 55, 10, 17, 79, 70, 71, 76, 37, 11, 19, 16, 65, 23, 52, 69, 56, 24, 54, 3, 35, 74, 20, 26, 72, 5, 46, 13],
+  ...[42, 58, 39, 30, 32, 50, 51, 61, 64, 12, 28, 14, 47, 21, 34, 68, 49, 44, 73, 0, 4, 41, 27, 2, 25, 67, 40, 38],
+  ...[22, 31, 6, 29, 7, 63, 8, 77, 75, 33, 78],
+];
+
+/** Opens a seat link to a game on one device, in which `moves` have been played. */
+export async function openPlayed(t, server, tab, variant, moves) {
+  const seat = await enter(t, server, { type: "create", opponent: "self", variant });
+  for (const cell of moves) await seat.request({ type: "move", cell });
+  await tab.page.goto(`${server.url}/?room=${seat.room}#seat=${seat.token}`);
+  await tab.button("Leave").waitFor();
+  await tab.square(0).waitFor();
+  return seat;
+}
+
+async function walkLobby(t, server, tab, inspect) {
+  const open = (query) => tab.page.goto(`${server.url}/${query}`);
   await inspect("home");
 
+  await enter(t, server, { type: "match", variant: "ultimate" });
   await tab.press("Quick match");
   await tab.says(/Finding an opponent/);
-  await page.clock.fastForward(6000);
-  await tab.sees("Nobody else");
+  await tab.button("Play Ultimate instead").waitFor();
+  await tab.page.clock.fastForward(5100);
+  await tab.button("Play the computer").waitFor();
   await inspect("seeking");
   await tab.press("Leave");
 
   await tab.press("Play a friend");
-  await page.goto(`${await tab.inviteLink()}&again`);
+  await tab.page.goto(`${await tab.inviteLink()}&again`);
   await tab.button("Join as a second player").waitFor();
   await inspect("waiting");
 
@@ -27,28 +44,29 @@ export async function walkScreens(t, server, tab, inspect) {
   await open("?room=00000000");
   await tab.says(/no such room/);
   await inspect("unknown");
+}
 
-  const ada = await enter(t, server, { type: "create", name: "Ada", clock: { initial_ms: 600_000 } });
-  await open(`?room=${ada.room}`);
+async function walkGame(t, server, tab, inspect) {
+  const clock = { initial_ms: 600_000, increment_ms: 5000 };
+  const ada = await enter(t, server, { type: "create", name: "Ada", clock });
+  await tab.page.goto(`${server.url}/?room=${ada.room}`);
   await tab.says(/Ada is waiting/);
   await inspect("invite");
 
   await tab.field("Your name").fill("Bo");
   await tab.press("Join game");
-  await tab.says(/X's turn/);
-  const script = {
-    async move(cell) {
-      await ada.stateWhere(({ turn }) => turn === "X");
-      await ada.request({ type: "move", cell });
-    },
-  };
+  await tab.says(/Ada's turn/);
+  const script = { move: (cell) => takeMove(ada, cell) };
   await takeTurns([script, tab], [0, 1, 2, 4, 3, 5, 7, 6, 8]);
   await tab.shows(".OX XOO OXX");
+  await ada.request({ type: "react", reaction: "nice" });
   await inspect("playing");
 
   await ada.request({ type: "new_game" });
-  await tab.press("Resign");
   await tab.button("Decline").waitFor();
+  await inspect("offered");
+  await tab.press("Decline");
+  await tab.press("Resign");
   await inspect("asking");
   await tab.press("Keep playing");
 
@@ -59,17 +77,43 @@ export async function walkScreens(t, server, tab, inspect) {
   await ada.request({ type: "resume", room: ada.room, token: ada.token });
   await takeTurns([tab, script], [0, 1, 2]);
   await tab.says(/You win/);
+  await tab.click(tab.page.getByText("Sharing and alerts"));
   await inspect("finished");
 
   await tab.press("Review");
   await tab.press("Show that move");
   await inspect("review");
-
   await tab.press("Back to the room");
-  await tab.says(/You win/);
+
+  await tab.press("Past games");
+  await tab.sees("Download all");
+  await inspect("past");
+  await tab.press("Back to the room");
+
+  await tab.press("Continue on another device");
+  await inspect("device");
+}
+
+async function walkUltimate(t, server, tab, inspect) {
+  await openPlayed(t, server, tab, "ultimate", ULTIMATE_GAME.slice(0, 48));
+  await inspect("ultimate");
+
+  await tab.page.goto(`${server.url}/?variant=ultimate&moves=${ULTIMATE_GAME}`);
+  await tab.press("Show that move");
+  await inspect("ultimate review");
+}
+
+/** Calls `inspect(name)` on each screen. `tab` needs `installClock`. */
+export async function walkScreens(t, server, tab, inspect) {
+  for (const walk of [walkLobby, walkGame, walkUltimate]) await walk(t, server, tab, inspect);
+
+  await tab.press("Leave");
+  await inspect("recent");
+
+  await openPlayed(t, server, tab, "three_marks", [0, 1, 2, 4, 3, 5, 7]);
   await server.stop();
   await tab.says(/Reconnecting/);
-  await tab.square(4).dispatchEvent("click");
+  await tab.square(6).dispatchEvent("click");
   await tab.alerts(/offline/);
   await inspect("offline");
 }

@@ -4,6 +4,7 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { chromium } from "playwright-core";
+import { enter } from "./client.js";
 import { defer } from "./server.js";
 import { PATIENCE_MS, until } from "./wait.js";
 
@@ -13,14 +14,19 @@ export const ELSEWHERE = "game.test";
 /** What Chromium itself logs when a server cannot be reached. */
 export const CONNECTION_ERRORS = /^WebSocket connection to .* failed/;
 
-function launch() {
+export function launch() {
   const folders = process.env.PATH.split(delimiter);
   const candidates = ["chromium", "chromium-browser"].flatMap((name) => folders.map((folder) => join(folder, name)));
   const executablePath = process.env.CHROMIUM ?? candidates.find(existsSync);
   if (!executablePath) throw new Error("install chromium, or set CHROMIUM to its path");
   const quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"];
   const local = ["--no-proxy-server", `--host-resolver-rules=MAP ${ELSEWHERE} 127.0.0.1`];
-  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic", ...quiet, ...local] });
+  return chromium.launch({
+    executablePath,
+    args: ["--disable-gpu", "--disable-quic", ...quiet, ...local],
+    // Real browsers keep a page that was left, in case of Back.
+    ignoreDefaultArgs: ["--disable-back-forward-cache"],
+  });
 }
 
 let launched = null;
@@ -53,6 +59,8 @@ export async function eventually(read, expected) {
 }
 
 class Tab {
+  #lastPressX = 0;
+
   constructor(page) {
     this.page = page;
   }
@@ -71,7 +79,55 @@ class Tab {
   }
 
   press(name) {
-    return this.button(name).click();
+    return this.click(this.button(name));
+  }
+
+  /** Tests are quicker than hands, so each click keeps clear of the one before, or it would be a double click. */
+  async click(control, options) {
+    await control.scrollIntoViewIfNeeded();
+    const box = await control.boundingBox();
+    const across = box.width * (this.#lastPressX < box.x + box.width / 2 ? 0.9 : 0.1);
+    await control.click({ position: { x: across, y: box.height / 2 }, ...options });
+    this.#lastPressX = box.x + across;
+  }
+
+  choose(variant) {
+    return this.page.getByRole("radio", { name: variant }).check();
+  }
+
+  /** What the live log has announced comes to match `pattern`. */
+  hears(pattern) {
+    return eventually(() => this.page.getByRole("log").textContent(), pattern);
+  }
+
+  /** The focused square's cell, or the focused control's name. */
+  focused() {
+    return this.page.evaluate(() => {
+      const { dataset, ariaLabel, innerText, value } = document.activeElement;
+      return dataset.cell ?? ariaLabel ?? (innerText || value);
+    });
+  }
+
+  /** Presses keys, such as "Tab Left Enter". */
+  async type(keys) {
+    for (const key of keys.split(" ")) await this.page.keyboard.press(key.replace(/^(Up|Down|Left|Right)$/, "Arrow$1"));
+  }
+
+  nameOf(cell) {
+    return this.square(cell).getAttribute("aria-label");
+  }
+
+  /** The text of each of the recent rooms. */
+  async recent() {
+    const rows = await this.page.getByRole("navigation").getByRole("link").allInnerTexts();
+    return rows.map((row) => row.replace(/\s+/g, " "));
+  }
+
+  /** From here on, no timer of the page fires unless the test runs the clock. It needs `installClock`. */
+  async stopTime() {
+    const now = await this.page.evaluate("Date.now()");
+    await this.page.clock.setFixedTime(now);
+    await this.page.clock.pauseAt(now + 1);
   }
 
   says(pattern) {
@@ -91,7 +147,7 @@ class Tab {
     const marks = await this.page.$$eval("[data-cell]", (squares) =>
       squares.map((square) => square.dataset.mark || "."),
     );
-    return marks.join("").match(/.../g).join(" ");
+    return marks.join("").match(/.../g)?.join(" ");
   }
 
   shows(picture) {
@@ -106,7 +162,7 @@ class Tab {
   /** Waits for its turn, clicks, and waits for the server's confirmation. */
   async move(cell) {
     const square = this.square(cell);
-    await square.and(this.page.locator(":not([aria-disabled])")).click();
+    await this.click(square.and(this.page.locator(":not([aria-disabled])")));
     await square.and(this.page.locator(":not([data-pending])")).waitFor();
   }
 
@@ -157,13 +213,13 @@ export const installClock = (context) => context.clock.install();
 /** Two separate browsers in one game: Ada invites, and Bo joins by the link. */
 export async function meet(t, url, { variant = "Recursive", ...options } = {}) {
   const x = await visit(t, url, options);
-  await x.page.getByRole("radio", { name: variant }).check();
+  await x.choose(variant);
   await x.field("Your name").fill("Ada");
   await x.press("Play a friend");
   const o = await visit(t, await x.inviteLink(), options);
   await o.field("Your name").fill("Bo");
   await o.press("Join game");
-  await Promise.all([x.says(/Your turn/), o.says(/X's turn/)]);
+  await Promise.all([x.says(/Your turn/), o.says(/Ada's turn/)]);
   return { x, o };
 }
 
@@ -171,3 +227,23 @@ export async function meet(t, url, { variant = "Recursive", ...options } = {}) {
 export async function takeTurns(tabs, cells) {
   for (const [ply, cell] of cells.entries()) await tabs[ply % tabs.length].move(cell);
 }
+
+/** As `Tab.move`, for a script. */
+export async function takeMove(script, cell) {
+  await script.stateWhere(({ turn, you }) => turn === you);
+  assert.equal((await script.request({ type: "move", cell })).type, "state");
+}
+
+/** A browser that has joined a script's room. `create` adds to the script's request; the browser is X by default. */
+export async function joinScript(t, server, { create, url = `${server.url}/`, ...options } = {}) {
+  const script = await enter(t, server, { type: "create", mark: "O", ...create });
+  const tab = await visit(t, `${url}?room=${script.room}`, options);
+  await tab.press("Join game");
+  await tab.says(/You are [XO]/);
+  script.move = (cell) => takeMove(script, cell);
+  return { tab, script };
+}
+
+export const roomAt = async (server, code) => (await fetch(`${server.url}/api/rooms/${code}`)).json();
+
+export const PHONE = { width: 320, height: 568 };

@@ -1,0 +1,135 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import {
+  CONNECTION_ERRORS,
+  eventually,
+  installClock,
+  joinScript,
+  meet,
+  PHONE,
+  takeTurns,
+  visit,
+} from "../support/browser.js";
+import { startRelay } from "../support/browser-relay.js";
+import { startServer } from "../support/server.js";
+
+const create = { name: "Ada" };
+const card = (tab, text) => eventually(() => tab.page.locator("[data-text=offer]").textContent(), text);
+
+test("an offer shows Accept and Decline together, in view, and says what would be thrown away", async (t) => {
+  const { tab, script } = await joinScript(t, await startServer(t), { create, viewport: PHONE });
+  await tab.move(4);
+  await script.request({ type: "new_game" });
+  await card(tab, "Ada asked for a new game. This one would count for nobody.");
+  for (const viewport of [PHONE, { width: 568, height: 320 }, { width: 320, height: 454 }]) {
+    await tab.page.setViewportSize(viewport);
+    for (const name of ["Accept", "Decline"]) {
+      const { y, height } = await tab.button(name).boundingBox();
+      assert.ok(y >= 0 && y + height <= viewport.height, `${name} at ${viewport.width}x${viewport.height}`);
+    }
+  }
+  await tab.press("Accept");
+  await tab.says(/You are O/);
+});
+
+test("each way in which an offer ends is said for what it is, and stays until it is outdated", async (t) => {
+  const server = await startServer(t);
+  const relay = await startRelay(t, server);
+  const options = { create, url: relay.url, prepare: installClock, tolerate: CONNECTION_ERRORS };
+  const { tab, script } = await joinScript(t, server, options);
+  const ask = async () => {
+    await tab.press("New game");
+    await card(tab, /^You asked for a new game/);
+  };
+  const beAsked = async () => {
+    await script.request({ type: "new_game" });
+    await card(tab, /^Ada asked for a new game/);
+  };
+
+  await ask();
+  await tab.hears(/You asked for a new game/);
+  await script.request({ type: "new_game", accept: false });
+  await card(tab, "Ada declined your request for a new game.");
+  await tab.page.clock.fastForward(60_000);
+  await card(tab, "Ada declined your request for a new game.");
+
+  await beAsked();
+  await script.request({ type: "new_game", accept: false });
+  await card(tab, "Ada withdrew the request for a new game.");
+
+  await beAsked();
+  await tab.press("Decline");
+  await card(tab, "You declined Ada's request for a new game.");
+
+  await ask();
+  await tab.press("Withdraw");
+  await card(tab, "You withdrew your request for a new game.");
+
+  await ask();
+  await tab.move(4);
+  await card(tab, "Your request for a new game lapsed, because a move was made.");
+  await script.move(0);
+  await card(tab, "");
+
+  await ask();
+  relay.refusing = true;
+  relay.cut();
+  await script.stateWhere(({ players }) => !players.X.connected);
+  relay.refusing = false;
+  await card(tab, "Your request for a new game lapsed, because your connection dropped.");
+
+  await beAsked();
+  await script.close();
+  await card(tab, "Ada's request for a new game lapsed, because they left.");
+});
+
+test("a move is taken back by asking, across a vanish", async (t) => {
+  const { x, o } = await meet(t, (await startServer(t)).url, { variant: "Three marks" });
+  assert.ok(await x.button("Undo").isDisabled());
+  await takeTurns([x, o], [0, 1, 2, 4, 3, 5, 7]);
+  await o.shows(".OX XOO .X.");
+  await x.press("Undo");
+  await o.hears(/Ada asked to take back a move\.$/);
+  await o.press("Decline");
+  await card(x, "Bo declined your request to take back a move.");
+
+  await x.press("Undo");
+  await o.button("Accept").press("Enter");
+  await Promise.all([x.shows("XOX XOO ..."), card(x, "Your move was taken back."), x.says(/Your turn/)]);
+  await x.move(6);
+});
+
+test("the computer grants an undo at once, and a timed game has none", async (t) => {
+  const tab = await visit(t, (await startServer(t)).url);
+  await tab.press("Play the computer");
+  await tab.move(4);
+  await tab.hears(/^X played centre\.Computer played [a-z ]+\.$/);
+  await tab.press("Undo");
+  await tab.shows("... ... ...");
+  await tab.hears(/The last move was taken back\.$/);
+
+  await tab.press("Leave");
+  await tab.field("Clock against the computer").selectOption("300+5");
+  await tab.press("Play the computer");
+  await tab.says(/Your turn/);
+  assert.equal(await tab.button("Undo").count(), 0);
+});
+
+test("a reaction is shown and announced, passes, and can be muted", async (t) => {
+  const server = await startServer(t);
+  const { tab, script } = await joinScript(t, server, { create, prepare: installClock });
+  await tab.stopTime();
+  await script.request({ type: "react", reaction: "good_game" });
+  await tab.seats("O", /Good game!/);
+  await tab.hears(/Ada says “Good game!”$/);
+  await tab.page.clock.runFor(4300);
+  await tab.seats("O", /^[^!]*$/);
+
+  await tab.press("Hello");
+  await script.stateWhere(({ reaction }) => reaction.reaction === "hello");
+  await tab.seats("X", /Hello!/);
+  await tab.click(tab.page.getByText("Sharing and alerts"));
+  await tab.page.getByRole("checkbox", { name: "Mute reactions" }).check();
+  await tab.seats("X", /^[^!]*$/);
+  assert.equal(await tab.button("Hello").count(), 0);
+});

@@ -1,0 +1,68 @@
+// Calls a player back to a hidden tab: always by its title and icon, and by a sound and a notification if they ask.
+import { SAY } from "../words.js";
+import { find, setAttributes, setText } from "./dom.js";
+
+const CHIME = { hertz: [660, 880], noteSeconds: 0.14, volume: 0.15 };
+
+const icon = find("link[rel=icon]");
+const calmIcon = `${icon.getAttribute("href")}`;
+const callingIcon = calmIcon.replace("</svg>", "<circle cx='24' cy='8' r='8' fill='%23ffc933'/></svg>");
+
+/** @type {AudioContext | undefined} */
+let audio;
+/** @type {Notification | undefined} */
+let notification;
+/** Something that happened while the tab was hidden, and stays in the title until the tab is seen. */
+let missed = "";
+let calledFor = "";
+
+/** Browsers allow sound only from an AudioContext that was started by a click or a key. */
+export function allowSound() {
+  audio ??= new AudioContext();
+  audio.resume();
+}
+
+/** Resolves to whether notifications may be shown. */
+export const askToNotify = async () => (await globalThis.Notification?.requestPermission()) === "granted";
+
+function chime() {
+  if (audio?.state !== "running") return;
+  for (const [index, frequency] of CHIME.hertz.entries()) {
+    const start = audio.currentTime + index * CHIME.noteSeconds;
+    const end = start + 3 * CHIME.noteSeconds;
+    const [note, volume] = [new OscillatorNode(audio, { frequency }), new GainNode(audio)];
+    volume.gain.setValueAtTime(CHIME.volume, start).exponentialRampToValueAtTime(0.001, end);
+    note.connect(volume).connect(audio.destination);
+    note.start(start);
+    note.stop(end);
+  }
+}
+
+/** @param {string} body */
+function ring(body) {
+  chime();
+  notification?.close();
+  try {
+    notification = new Notification(SAY.title, { body, icon: "icon-192.png" });
+    notification.onclick = () => focus();
+  } catch {
+    // Phones show notifications only from a service worker. They still get the sound.
+  }
+}
+
+/**
+ * @param {string} standing what waits for the player now
+ * @param {string} arrival who has just come, if anyone
+ * @param {boolean} mayRing
+ * @param {boolean} isInTouch false while reconnecting, after which the same call is no news
+ */
+export function drawAttention(standing, arrival, mayRing, isInTouch) {
+  missed = document.hidden && isInTouch && !standing ? arrival || missed : "";
+  const call = standing || missed;
+  const news = (standing !== calledFor && standing) || arrival;
+  if (!document.hidden) notification?.close();
+  else if (mayRing && news) ring(news);
+  if (isInTouch) calledFor = standing;
+  setText(find("title"), call ? `${call} · ${SAY.title}` : SAY.title);
+  setAttributes(icon, { href: call ? callingIcon : calmIcon });
+}

@@ -1,0 +1,160 @@
+// Draws a position of 9 or 81 squares. The server says what is legal, what vanishes and what won.
+import { bestOf, compare, scoreOf } from "../lesson.js";
+import { boardOf } from "../protocol.js";
+import { ageName, boardName, squareName, worth } from "../words.js";
+import { find, findAll, setAttributes, setText, stamp } from "./dom.js";
+
+/**
+ * @import {Option, Position} from "../protocol.js"
+ *
+ * @typedef {object} BoardView
+ * @property {Position} position
+ * @property {boolean} numbered whether marks show their age
+ * @property {number[]} legal for the side to move
+ * @property {number[]} playable by this tab
+ * @property {number} [last]
+ * @property {number | null} [doomed] the square that the coming move clears
+ * @property {number | null} [ghost] a free square that shows the mover's mark, pale
+ * @property {string} ghostIs why it does
+ * @property {number | null} chosen
+ * @property {number | null} aimed the square whose destination is shown, in ultimate
+ * @property {Option[]} [options]
+ */
+
+const LINES = ["012", "345", "678", "036", "147", "258", "048", "246"].map((line) => [...line].map(Number));
+const NINE = [...Array(9).keys()];
+/** @type {Record<string, number[]>} */
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+const grid = find("#squares");
+/** @type {HTMLElement[]} */
+let squares = [];
+
+/** The column and row of one of nine. @param {number} index */
+const place = (index) => [index % 3, Math.floor(index / 3)];
+
+/** The column and row of a square in the whole grid. @param {number} cell */
+const gridPlace = (cell) => place(cell % 9).map((at, axis) => at + 3 * place(boardOf(cell))[axis]);
+
+/** @param {number} count */
+function build(count) {
+  squares = Array.from({ length: count }, (_, cell) => {
+    const square = stamp("square");
+    square.dataset.cell = `${cell}`;
+    return square;
+  });
+  const smallBoards = () =>
+    NINE.map((board) => {
+      const element = stamp("small-board");
+      element.prepend(...squares.slice(9 * board, 9 * board + 9));
+      return element;
+    });
+  grid.replaceChildren(...(count > 9 ? smallBoards() : squares));
+}
+
+/** Moves the focus by an arrow key, and says whether it was one. @param {number} cell @param {string} key */
+export function moveFocus(cell, key) {
+  if (!ARROWS[key]) return false;
+  const wanted = `${gridPlace(cell).map((at, axis) => at + ARROWS[key][axis])}`;
+  squares.find((_, each) => `${gridPlace(each)}` === wanted)?.focus();
+  return true;
+}
+
+/** The boards that a move to `cell` would leave open to the opponent. @param {Position} position @param {number} cell */
+function destinations({ board, boards = [], turn }, cell) {
+  const marks = NINE.map((square) => (square === cell % 9 ? turn : board[9 * boardOf(cell) + square]));
+  const closes = marks.every(Boolean) || LINES.some((line) => line.every((square) => marks[square] === turn));
+  const open = NINE.filter((each) => !boards[each] && !(closes && each === boardOf(cell)));
+  return open.includes(cell % 9) ? [cell % 9] : open;
+}
+
+/** @param {BoardView} view */
+function drawSmallBoards({ position, legal, playable, aimed }) {
+  const targets = aimed !== null && playable.includes(aimed) ? destinations(position, aimed) : [];
+  for (const [board, element] of findAll(".small", grid).entries()) {
+    const owner = position.boards?.[board];
+    const isOpen = legal.some((cell) => boardOf(cell) === board);
+    const standing = owner ? (owner === "draw" ? "full" : `won by ${owner}`) : isOpen && "in play";
+    setAttributes(element, {
+      "aria-label": [boardName(board), standing].filter(Boolean).join(", "),
+      "data-owner": owner,
+      "data-open": isOpen,
+      "data-target": targets.includes(board),
+      "data-won": position.outcome?.lines.flat().includes(board),
+    });
+  }
+}
+
+/** @param {BoardView} view @param {number} cell @param {Option} [best] */
+function drawSquare(view, cell, best) {
+  const { position } = view;
+  const { board, boards, queue, turn, outcome, vanished } = position;
+  const ghost = view.ghost === cell && turn;
+  const age = view.numbered && !outcome ? queue.indexOf(cell) + 1 : 0;
+  const option = view.options?.find((option) => option.cell === cell);
+  const isBest = option && best && compare(option, best) === 0;
+  const isWon = !boards && outcome?.lines.flat().includes(cell);
+
+  let label = "";
+  if (view.doomed === cell) label = "vanishes next";
+  else if (option) label = worth(option);
+  else if (vanished === cell && !ghost) label = "vanished";
+  const name = [
+    squareName(cell, position),
+    board[cell] ?? (ghost ? `${ghost} ${view.ghostIs}` : "empty"),
+    label || (age && ageName(age)),
+    isBest && "best",
+    view.last === cell && "last move",
+    isWon && "winning line",
+  ];
+
+  const square = squares[cell];
+  setText(find("small", square), boards && option ? `${Math.round(100 * scoreOf(option))}` : label);
+  setAttributes(square, {
+    "aria-label": name.filter(Boolean).join(", "),
+    "aria-disabled": !view.playable.includes(cell),
+    "data-mark": board[cell] ?? "",
+    "data-ghost": ghost,
+    "data-pending": view.ghostIs === "pending" && ghost,
+    "data-chosen": view.chosen === cell,
+    "data-age": age || null,
+    "data-worth": option && (isBest ? "best" : "other"),
+    "data-last": view.last === cell,
+    "data-doomed": view.doomed === cell,
+    "data-won": isWon,
+  });
+}
+
+/** Eighty-one stops would be too many for Tab, so a large grid has one, and arrows do the rest.
+ * @param {BoardView} view */
+function placeTabStop({ legal }) {
+  const stop = squares.find((square) => square === document.activeElement) ?? squares[legal[0] ?? 0];
+  for (const square of squares) setAttributes(square, { tabindex: square === stop ? 0 : -1 });
+}
+
+/** A path through a line's squares and a little beyond. @param {number[]} line */
+function strike([first, middle, last]) {
+  const beyond = (/** @type {number} */ end) => place(end).map((at, axis) => at + (at - place(middle)[axis]) * 0.375);
+  return `M${beyond(first)} ${beyond(last)}`;
+}
+
+/** @param {BoardView} [view] */
+export function drawBoard(view) {
+  const count = view?.position.board.length ?? 0;
+  if (squares.length !== count) build(count);
+  if (!view) return;
+  const { outcome, turn, boards } = view.position;
+  const best = view.options && bestOf(view.options);
+  for (const cell of squares.keys()) drawSquare(view, cell, best);
+  if (boards) {
+    drawSmallBoards(view);
+    placeTabStop(view);
+  }
+  setAttributes(find("#lines path"), { d: outcome?.lines.map(strike).join("") });
+  setAttributes(find("#board"), {
+    "data-cells": count,
+    "data-turn": turn,
+    "data-playable": view.playable.length > 0,
+    "data-winner": outcome?.lines.length ? outcome.winner : null,
+  });
+}

@@ -1,0 +1,85 @@
+// What the server sends and takes, and the plain facts that can be read off it. docs/protocol.md explains the fields.
+
+/**
+ * @typedef {"X" | "O"} Mark
+ * @typedef {"recursive" | "classic" | "three_marks" | "ultimate"} Variant
+ * @typedef {{winner: Mark | null, reason: string, lines: number[][]}} Outcome
+ * @typedef {{initial_ms: number, increment_ms?: number, per_move?: boolean}} TimeControl
+ * @typedef {{cell: number, result: "win" | "draw" | "loss" | null, plies: number | null, score?: number}} Option
+ *
+ * @typedef {object} Position
+ * @property {(Mark | null)[]} board
+ * @property {(Mark | "draw" | null)[]} [boards] who has each small board, in ultimate
+ * @property {number[]} queue
+ * @property {Mark | null} turn
+ * @property {number | null} vanished
+ * @property {Outcome | null} outcome
+ *
+ * @typedef {Position & {options: Option[]}} Analysed
+ *
+ * @typedef {object} Player
+ * @property {string | null} name
+ * @property {string | null} bot
+ * @property {boolean} connected
+ * @property {number | null} grace_ms
+ * @property {number} wins
+ * @property {boolean} wants_new_game
+ * @property {boolean} wants_undo
+ *
+ * @typedef {object} RoomFields
+ * @property {string} room
+ * @property {Mark | "both" | "spectator"} you
+ * @property {Variant} variant
+ * @property {number} game
+ * @property {"waiting" | "playing" | "finished"} status
+ * @property {number[]} moves
+ * @property {number[]} legal
+ * @property {number | null} next_to_vanish
+ * @property {number} draws
+ * @property {number} undos
+ * @property {boolean} correspondence
+ * @property {{by: Mark, reaction: string, count: number} | null} reaction
+ * @property {Record<Mark, Player | null>} players
+ * @property {(TimeControl & Record<Mark, number> & {running: Mark | null}) | null} clock
+ *
+ * @typedef {Position & RoomFields} Room
+ * @typedef {Record<Mark, {name: string | null, bot: string | null} | null>} Players
+ * @typedef {{game: number, variant: Variant, moves: number[], outcome: Outcome, ended_at: string,
+ *   players: Players}} PastGame
+ * @typedef {{type: string, room?: string, token?: string, variant?: Variant, [field: string]: unknown}} Request
+ * @typedef {{type: string, room?: string, token?: string, code?: string, field?: string, message?: string,
+ *   retry_after_ms?: number}} Reply
+ */
+
+/** @type {Mark[]} */
+export const MARKS = ["X", "O"];
+
+/** @param {string | null} mark @returns {Mark} */
+export const other = (mark) => (mark === "X" ? "O" : "X");
+
+/** Neither a spectator nor both players at once. @param {unknown} you @returns {you is Mark} */
+export const isMark = (you) => you === "X" || you === "O";
+
+/** Who makes the move at this index of a game's moves. @param {number} index */
+export const moverOf = (index) => MARKS[index % 2];
+
+/** @param {Room} room */
+export const isMyTurn = ({ turn, you }) => turn !== null && (you === turn || you === "both");
+
+/** Null for a spectator, on a shared device, and while the other seat is free. @param {Room} room */
+export const opponentIn = ({ you, players }) => (isMark(you) ? players[other(you)] : null);
+
+/** Whether this seat has made a move in the game. @param {Room} room */
+export const hasMoved = ({ you, moves }) => moves.length > (you === "O" ? 1 : 0);
+
+/** The time control that the server gives to strangers. @param {Variant} variant @returns {TimeControl} */
+export const quickMatchClock = (variant) => ({
+  initial_ms: variant === "ultimate" ? 180_000 : 60_000,
+  increment_ms: 2000,
+});
+
+/** @param {Variant} variant */
+export const marksVanishIn = (variant) => variant === "recursive" || variant === "three_marks";
+
+/** The small board that a cell of ultimate is in. @param {number} cell */
+export const boardOf = (cell) => Math.floor(cell / 9);

@@ -1,0 +1,182 @@
+// The game screen: the board, the two seats, and what can be done now.
+import { absolute, roomQuery } from "../address.js";
+import { calledBy, namesOf } from "../names.js";
+import { boardOf, hasMoved, isMark, isMyTurn, MARKS, marksVanishIn, moverOf, opponentIn, other } from "../protocol.js";
+import * as words from "../words.js";
+import { SAY } from "../words.js";
+import { freshReaction } from "./asides.js";
+import { rulesView } from "./lobby.js";
+
+/**
+ * @import {Table} from "../net/session.js"
+ * @import {Mark, Room} from "../protocol.js"
+ * @import {State} from "../state.js"
+ * @import {View} from "./view.js"
+ */
+
+const HURRY_MS = 10_000;
+/** How long after a clock should have run out the server's verdict may take, before the clock is in doubt. */
+const VERDICT_MS = 1000;
+const UNKNOWN_TIME = "–:––";
+
+/** @param {Table} table */
+const isTrusted = ({ live, doubtful }) => live && !doubtful;
+
+/** The time that `mark` has left, or null if this tab cannot know. Only the server says that it has run out.
+ * @param {Table} table @param {Room} room @param {Mark} mark @param {number} now */
+function timeLeft(table, { clock, outcome }, mark, now) {
+  if (!clock || !(outcome || isTrusted(table))) return null;
+  if (clock.running !== mark) return clock[mark];
+  const left = clock[mark] - Math.max(0, now - table.receivedAt);
+  return left < -VERDICT_MS ? null : Math.max(left, 1);
+}
+
+/** @param {Table} table @param {Room} room @param {Mark} mark */
+function presenceOf(table, { players, you }, mark) {
+  const player = players[mark];
+  if (you === mark) return "you";
+  if (you === "both") return "";
+  if (player?.bot) return player.bot;
+  if (!isTrusted(table)) return "unknown";
+  return player?.connected ? "here" : "away";
+}
+
+/** @param {State} state @param {Room} room @param {Mark} mark @param {number} now */
+function seatRow(state, room, mark, now) {
+  const { players, clock, turn } = room;
+  const left = timeLeft(state.table, room, mark, now);
+  const wins = players[mark]?.wins ?? 0;
+  const presence = presenceOf(state.table, room, mark);
+  const reaction = freshReaction(state, room, now);
+  return {
+    mark,
+    name: calledBy(players[mark]) ?? `Player ${mark}`,
+    presence,
+    wins: `${wins}`,
+    winsUnit: wins === 1 ? "win" : "wins",
+    clock: clock && (left === null ? UNKNOWN_TIME : words.clockFace(left)),
+    says: reaction?.by === mark && reaction.text,
+    active: turn === mark,
+    away: presence === "away",
+    thinking: turn === mark && Boolean(players[mark]?.bot),
+    hurry: clock && turn && left !== null && left < Math.min(HURRY_MS, clock.initial_ms / 2),
+  };
+}
+
+/** @param {State} state @param {Room} room @returns {View} */
+function statusView({ chosen }, room) {
+  const { you, turn, outcome, players, variant, legal } = room;
+  const names = namesOf(players);
+  if (outcome) return { headline: words.verdict(outcome, names, you), detail: words.ending(outcome, names, variant) };
+  const mover = turn ?? "X";
+  const details = [isMark(you) ? words.youAre(you) : you === "both" ? SAY.takeTurns : SAY.watching];
+  if (room.boards && isMyTurn(room)) {
+    const [first, second] = new Set(legal.map(boardOf));
+    if (you === "both") details.pop();
+    details.push(second === undefined ? words.playIn(first) : SAY.anyBoard);
+  }
+  return {
+    headline: turn === you ? SAY.yourTurn : players[mover]?.bot ? SAY.thinking : words.turnOf(names[mover]),
+    detail: chosen === null ? details.join(" ") : words.tapAgain(words.squareName(chosen, room)),
+  };
+}
+
+/** What can be done about an opponent who is away. @param {State} state @param {Room} room @param {number} now */
+function absenceView({ table, visit }, room, now) {
+  const opponent = opponentIn(room);
+  if (!opponent || opponent.connected || !isTrusted(table)) return {};
+  const name = namesOf(room.players)[other(room.you)];
+  const canSeekAgain = visit.stranger;
+  if (opponent.grace_ms === null) return canSeekAgain ? { absence: words.strangerLeft(name), canSeekAgain } : {};
+  const wait = opponent.grace_ms - (now - table.receivedAt);
+  return {
+    absence: words.absence(name, wait <= 0),
+    countdown: wait > 0 && words.claimIn(wait),
+    hasGrace: true,
+    mustWait: wait > 0,
+    canSeekAgain,
+  };
+}
+
+/** @param {State} state @param {Room} room @returns {View} */
+function controlsView({ question, settings, table }, room) {
+  const { you, turn, outcome, clock } = room;
+  const isSeated = you !== "spectator";
+  const isPlaying = isSeated && !outcome;
+  const hasPeople = you !== "both" && !opponentIn(room)?.bot;
+  const questions = { resign: words.resignAs(isMark(you) ? you : `${turn}`), restart: SAY.restart };
+  return {
+    question: question && questions[question],
+    askingToResign: question === "resign",
+    askingToRestart: question === "restart",
+    canUndo: isPlaying && !clock,
+    nothingToUndo: !hasMoved(room),
+    canResign: isPlaying,
+    canRestart: isSeated,
+    canLeave: !question,
+    isOver: outcome,
+    urgeRestart: Boolean(outcome) && table.offer?.stage !== "open" && opponentIn(room)?.connected !== false,
+    canReact: isSeated && hasPeople && !settings.muted,
+    canMute: hasPeople,
+    canAlertInGame: isSeated && hasPeople,
+    canMoveSeat: isSeated,
+  };
+}
+
+/** @param {State} state @param {Room} room @param {number} now @returns {View} */
+export function gameView(state, room, now) {
+  const { pending, chosen, aimed } = state;
+  const { you, turn, clock, moves, game, draws, variant, legal } = room;
+  const seats = MARKS.map((mark) => seatRow(state, room, mark, now));
+  const centre = (room.board.length - 1) / 2;
+  return {
+    screen: "game",
+    scene: `${room.room} ${game}`,
+    focus: turn ? `[data-cell="${legal.includes(centre) ? centre : legal[0]}"]` : "#again",
+    ...rulesView(room),
+    ...statusView(state, room),
+    ...absenceView(state, room, now),
+    ...controlsView(state, room),
+    seats,
+    lowTime: seats.some(({ mark, hurry }) => hurry && mark === you) && SAY.lowTime,
+    clocksWait: clock && turn && !clock.running && moves.length < 2 && SAY.clocksWait,
+    caption: words.tally(game, draws),
+    roomCode: room.room,
+    spectatorLink: absolute(`${roomQuery(room.room)}&watch`),
+    board: {
+      position: room,
+      numbered: marksVanishIn(variant),
+      last: moves.at(-1),
+      doomed: room.next_to_vanish,
+      ghost: pending ?? chosen,
+      ghostIs: pending === null ? "chosen" : "pending",
+      aimed: chosen ?? aimed,
+      chosen,
+      legal,
+      playable: isMyTurn(room) && pending === null ? legal : [],
+    },
+  };
+}
+
+/** What a screen reader should hear of a change that the board and the seats show without words.
+ * @param {Table} earlier @param {Table} table */
+export function newsOf({ room: before }, { room, offer }) {
+  if (!before || !room || before.room !== room.room) return [];
+  const { game, moves, players, you, next_to_vanish: doomed } = room;
+  if (game !== before.game) return [words.gameStarted(game)];
+  const names = namesOf(players);
+  const news = [];
+  const last = moves.length - 1;
+  if (moves.length > before.moves.length) {
+    news.push(words.played(room, moves[last], moverOf(last), names[moverOf(last)]));
+    if (doomed !== null) news.push(words.vanishesNext(room, doomed));
+  }
+  if (room.undos !== before.undos && offer?.stage !== "granted") news.push(SAY.undone);
+  for (const mark of MARKS) {
+    const player = players[mark];
+    if (!player || mark === you || player.connected === before.players[mark]?.connected) continue;
+    // A player hears of an absence that can be claimed from its card.
+    if (player.grace_ms === null || !isMark(you)) news.push(words.presence(names[mark], player.connected));
+  }
+  return news;
+}
