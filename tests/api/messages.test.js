@@ -8,6 +8,9 @@ import { until } from "../support/wait.js";
 import { assertDocumented, errorCodes, reasons, serverTypes } from "./schema.js";
 
 const CIRCLE = [0, 1, 7, 4, 2, 6, 3, 5, 8];
+/** In three marks, these go round with no line for as long as they are repeated. */
+const ENDLESS = [0, 1, 7, 4, 2, 6, 3, 5];
+const TOKEN = "the-operators-secret-token";
 
 /** Sends each request in turn, as it is, and waits until all are answered. */
 async function sendAll(client, requests) {
@@ -22,6 +25,7 @@ const SCENES = {
       ["recursive", [0, 3, 1, 4, 2]],
       ["recursive", [...CIRCLE, ...CIRCLE, ...CIRCLE].slice(0, 26)],
       ["classic", CIRCLE],
+      ["three_marks", Array(13).fill(ENDLESS).flat().slice(0, 100)],
     ];
     const clients = [];
     for (const [variant, cells] of games) {
@@ -32,6 +36,33 @@ const SCENES = {
       await sendAll(game.o, [{ type: "new_game" }, { type: "resign" }]);
     }
     return clients;
+  },
+
+  async "a game of ultimate"(t, server) {
+    const game = await startGame(t, server, { variant: "ultimate" });
+    await play(game, [40]);
+    await game.o.request({ type: "move", cell: 0 });
+    while (game.x.state.status === "playing") await play(game, [game.x.state.legal[0]]);
+    return [game.x, game.o];
+  },
+
+  async "undos and reactions, by correspondence"(t, server) {
+    const game = await startGame(t, server, { correspondence: true });
+    await game.x.request({ type: "undo" });
+    await play(game, [4]);
+    await sendAll(game.x, [{ type: "undo" }, { type: "react", reaction: "oops" }]);
+    assert.equal((await game.o.request({ type: "undo", accept: true })).undos, 1);
+    return [game.x, game.o];
+  },
+
+  async "a clock for each move"(t, server) {
+    const both = await enter(t, server, {
+      type: "create",
+      opponent: "self",
+      clock: { initial_ms: 100, per_move: true },
+    });
+    await both.stateWhere((state) => state.status === "finished");
+    return [both];
   },
 
   async "a clock that runs out"(t, server) {
@@ -51,7 +82,8 @@ const SCENES = {
 
   async "other kinds of room"(t, server) {
     const requests = [
-      ...["easy", "medium", "perfect"].map((level) => ({ type: "create", opponent: "bot", mark: "O", level })),
+      ...["easy", "medium", "hard", "perfect"].map((level) => ({ type: "create", opponent: "bot", mark: "O", level })),
+      { type: "create", variant: "ultimate", opponent: "bot", level: "expert" },
       ...[{ type: "create", opponent: "self" }, { type: "match" }, { type: "match" }],
     ];
     const clients = [];
@@ -115,9 +147,20 @@ test("everything that the server sends is in the document, and the reverse", asy
 });
 
 test("the HTTP API's answers are in the document", async (t) => {
-  const server = await startServer(t);
-  const { room } = await startGame(t, server);
+  const server = await startServer(t, ["--admin-token", TOKEN]);
+  const named = await startGame(t, server, { name: "Ada" });
+  const { room } = named;
+  await play(named, [0, 3, 1, 4, 2]);
+  const againstBot = await enter(t, server, { type: "create", variant: "ultimate", opponent: "bot" });
+  await againstBot.request({ type: "resign" });
   const statuses = {
+    variants: 200,
+    [`rooms/${room}/games`]: 200,
+    [`rooms/${againstBot.room}/games`]: 200,
+    "rooms/4T9WQH2C/games": 404,
+    "analysis?variant=three_marks&moves=0,1,7,4,2,6,3": 200,
+    "analysis?variant=ultimate&moves=40,36&from=1": 200,
+    "analysis?moves=4&from=2": 400,
     [`rooms/${room}`]: 200,
     "rooms/4T9WQH2C": 404,
     analysis: 200,
@@ -132,4 +175,9 @@ test("the HTTP API's answers are in the document", async (t) => {
     assert.equal(response.status, status, path);
     assertDocumented(await response.json());
   }
+  const list = await (
+    await fetch(`${server.url}/admin/rooms`, { headers: { Authorization: `Bearer ${TOKEN}` } })
+  ).json();
+  assert.equal(list.rooms.length, 2);
+  assertDocumented(list);
 });

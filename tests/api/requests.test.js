@@ -11,12 +11,15 @@ const around = (...limits) => limits.flatMap((limit) => [limit - 1, limit, limit
 /** Values on each side of every limit, all in the clean form, which is all that the schemas describe. */
 const VALUES = [
   ...[true, false, 4.5, "4", [], {}, "bell\u0007", "next\u0085line", "😀".repeat(32), "😀".repeat(33)],
-  ...around(0, 8, 2 ** 32 - 1, SAFE, -SAFE),
+  ...around(0, 8, 80, 2 ** 32 - 1, SAFE, -SAFE),
   ...around(22, 32, 64, 128).map((length) => "a".repeat(length)),
-  ...["recursive", "classic", "X", "O", "random", "friend", "self", "bot", "easy", "medium", "perfect"],
+  ...["recursive", "classic", "three_marks", "ultimate", "X", "O", "random", "friend", "self", "bot"],
+  ...["easy", "medium", "hard", "perfect", "expert", "hello", "nice", "oops", "good_game"],
   ...around(1000, 86_400_000).map((initial_ms) => ({ initial_ms })),
   ...around(0, 60_000).map((increment_ms) => ({ initial_ms: 5000, increment_ms })),
-  ...[{ increment_ms: 0 }, { initial_ms: 5000, extra: 1 }],
+  ...around(100, 1000).flatMap((initial_ms) => [true, false].map((per_move) => ({ initial_ms, per_move }))),
+  ...around(0).map((increment_ms) => ({ initial_ms: 5000, increment_ms, per_move: true })),
+  ...[{ initial_ms: 5000, per_move: 1 }, { per_move: true }, { increment_ms: 0 }, { initial_ms: 5000, extra: 1 }],
 ];
 
 const payloadOf = (type) => api.components.messages[type].payload;
@@ -44,6 +47,8 @@ test("the server refuses as invalid just the requests that the schemas refuse", 
   const disagreements = [];
   for (const type of requestTypes) {
     for (const request of variationsOf(type)) {
+      // The schema gives the widest range of cells, which the server takes only in an ultimate room.
+      if (type === "move") await client.request({ type: "create", variant: "ultimate", opponent: "self" });
       client.send(request);
       client.send({ type: "leave", id: "last" }); // This also ends the run of invalid requests.
       const reply = await client.next();

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import Ajv from "ajv";
+import addFormats from "ajv-formats";
 import { root } from "../support/server.js";
 
 export const source = readFileSync(join(root, "protocol/asyncapi.json"), "utf8");
@@ -23,19 +24,27 @@ export function replyTypes(type) {
 /** The published schemas leave room for later releases. Today's server may send only what they name. */
 function closeSchema(key, schema) {
   if (schema?.["x-extensible-enum"]) return { ...schema, enum: schema["x-extensible-enum"] };
-  const isCondition = key === "againstBot"; // It looks at one field of a larger object.
+  const isCondition = ["if", "then", "else", "againstBot"].includes(key); // It looks at part of a larger object.
   if (schema?.type === "object" && !isCondition) return { additionalProperties: false, ...schema };
   return schema;
 }
 
+/** An HTTP body has no `type`, so each is known by a field that only it has. */
+const BODIES = {
+  positions: "analysis",
+  options: "position",
+  variants: "variants",
+  games: "history",
+  rooms: "roomList",
+};
+
 function schemaPathOf(message) {
-  if ("positions" in message) return "schemas/analysis";
-  if ("options" in message) return "schemas/position";
-  return `messages/${message.type}/payload`;
+  const field = Object.keys(BODIES).find((name) => name in message);
+  return field ? `schemas/${BODIES[field]}` : `messages/${message.type}/payload`;
 }
 
 function validator({ components }) {
-  const ajv = new Ajv({ keywords: ["components", "x-extensible-enum"] }).addSchema({ components }, "api");
+  const ajv = addFormats(new Ajv({ keywords: ["components", "x-extensible-enum"] })).addSchema({ components }, "api");
   return (message) => {
     const validate = ajv.getSchema(`api#/components/${schemaPathOf(message)}`);
     if (!validate) return "no such type of message";
@@ -43,7 +52,7 @@ function validator({ components }) {
   };
 }
 
-/** Each gives what is wrong with a message or an analysis, or null. */
+/** Each gives what is wrong with a message or an HTTP body, or null. */
 export const publishedFault = validator(api);
 export const exactFault = validator(JSON.parse(source, closeSchema));
 
