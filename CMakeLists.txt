@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(tictactoe-server VERSION 1.0.0 DESCRIPTION "Game server for classic and recursive tic-tac-toe" LANGUAGES CXX)
+project(tictactoe-server VERSION 1.1.0 DESCRIPTION "Game server for four kinds of tic-tac-toe" LANGUAGES CXX)
 
 option(TTT_TESTS "Build the C++ tests (needs Catch2)" OFF)
 option(TTT_BENCH "Build the benchmark's programs" OFF)
@@ -72,6 +72,7 @@ endif()
 
 include(GNUInstallDirs)
 install(TARGETS tictactoe-server)
+install(FILES server/app/tictactoe-server.service DESTINATION lib/systemd/system)
 install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
@@ -81,5 +82,6 @@ set(CPACK_PACKAGE_CONTACT "Recursive Tic-Tac-Toe maintainers")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION games)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS ca-certificates)
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "One program that serves the page and the WebSocket API, and stores its games.")
 include(CPack)

@@ -8,13 +8,15 @@ RUN ./run build && strip build/tictactoe-server
 FROM debian:bookworm-slim
 LABEL org.opencontainers.image.title="Recursive Tic-Tac-Toe" \
       org.opencontainers.image.description="A WebSocket game server, with its web page inside" \
-      org.opencontainers.image.version="1.0.0" \
+      org.opencontainers.image.version="1.1.0" \
       org.opencontainers.image.base.name="debian:bookworm-slim"
 
+# The certificates are the roots against which a rediss:// server is verified.
 # A new named volume takes its owner from /data.
 RUN apt-get update \
  && apt-get install --yes --no-install-recommends \
-      libfmt9 libhiredis0.14 libprometheus-cpp-core1.0 libsodium23 libspdlog1.10 libsqlite3-0 \
+      ca-certificates libfmt9 libhiredis0.14 libprometheus-cpp-core1.0 libsodium23 libspdlog1.10 libsqlite3-0 \
+      libssl3 libutf8proc2 zlib1g \
  && apt-get clean \
  && rm -rf /var/lib/apt/lists/* \
  && install --directory --owner=10001 --group=10001 /data

@@ -7,17 +7,19 @@
 #include <sys/resource.h>
 
 #include <algorithm>
-#include <array>
 #include <vector>
+
+#include <boost/asio/ip/address_v4.hpp>
 
 namespace ttt {
 namespace {
 
-/// For the store, the logs, health checks and handshakes.
+/// These are kept back from WebSockets, for the store, the logs, health checks and handshakes.
 constexpr rlim_t reserved_descriptors = 64;
-/// The kernel refuses "unlimited".
+/// The hard limit may be "unlimited", which the kernel refuses as a soft limit.
 constexpr rlim_t most_descriptors = 1'048'576;
 
+/// The IPv4 addresses by which other machines can reach this one. Asio has no call that lists interfaces.
 std::vector<std::string> network_addresses() {
   std::vector<std::string> addresses;
   ifaddrs* interfaces = nullptr;
@@ -25,9 +27,8 @@ std::vector<std::string> network_addresses() {
   for (const ifaddrs* entry = interfaces; entry != nullptr; entry = entry->ifa_next) {
     const bool is_reachable = (entry->ifa_flags & IFF_RUNNING) != 0 && (entry->ifa_flags & IFF_LOOPBACK) == 0;
     if (!is_reachable || entry->ifa_addr == nullptr || entry->ifa_addr->sa_family != AF_INET) continue;
-    std::array<char, INET_ADDRSTRLEN> text{};
     const in_addr& address = reinterpret_cast<const sockaddr_in*>(entry->ifa_addr)->sin_addr;
-    addresses.emplace_back(inet_ntop(AF_INET, &address, text.data(), text.size()));
+    addresses.push_back(boost::asio::ip::make_address_v4(ntohl(address.s_addr)).to_string());
   }
   freeifaddrs(interfaces);
   return addresses;

@@ -5,7 +5,9 @@
 #include <spdlog/sinks/stdout_sinks.h>
 #include <spdlog/spdlog.h>
 
-#include "protocol/flat_json.hpp"
+#include <algorithm>
+
+#include <nlohmann/json.hpp>
 
 namespace ttt {
 namespace {
@@ -18,12 +20,12 @@ class Message final : public spdlog::custom_flag_formatter {
   explicit Message(LogFormat format) : format_(format) {}
 
   void format(const spdlog::details::log_msg& entry, const std::tm& /*time*/, spdlog::memory_buf_t& line) override {
-    const std::string_view message(entry.payload.data(), entry.payload.size());
-    std::string text;
+    std::string text(entry.payload.begin(), entry.payload.end());
     if (format_ == LogFormat::json) {
-      text = json_string(message);
+      // A path need not be UTF-8, so such bytes are replaced rather than refused.
+      text = nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
     } else {
-      for (const char c : message) text += c >= 0 && c < ' ' ? ' ' : c;
+      std::ranges::replace_if(text, [](unsigned char byte) { return byte < ' '; }, ' ');
     }
     line.append(text.data(), text.data() + text.size());
   }
@@ -49,7 +51,7 @@ void install(const std::shared_ptr<spdlog::logger>& logger, LogLevel level, LogF
 }  // namespace
 
 void start_logging(LogLevel level, LogFormat format) {
-  // On a thread of its own and dropping the oldest lines, so that a stuck reader of logs stalls no game.
+  // Lines are written by another thread, and the oldest are dropped, so a stuck reader of logs stalls no game.
   spdlog::init_thread_pool(queued_lines, 1);
   install(std::make_shared<spdlog::async_logger>("server", std::make_shared<spdlog::sinks::stderr_sink_mt>(),
                                                  spdlog::thread_pool(), spdlog::async_overflow_policy::overrun_oldest),
@@ -57,7 +59,8 @@ void start_logging(LogLevel level, LogFormat format) {
 }
 
 void stop_logging(LogFormat format) {
-  const auto in_use = spdlog::default_logger();  // Outlives its thread, which the next line joins.
+  // This keeps the logger alive until shutdown() has joined the thread that writes its lines.
+  const auto in_use = spdlog::default_logger();
   spdlog::shutdown();
   install(std::make_shared<spdlog::logger>("server", std::make_shared<spdlog::sinks::stderr_sink_mt>()),
           LogLevel::error, format);

@@ -13,7 +13,7 @@
 
 namespace ttt {
 
-/// Telemetry as Prometheus metrics. Every series exists from the start, so no label can grow.
+/// Telemetry as Prometheus metrics. Every series exists from the start, so no client can add one.
 class Metrics final : public Telemetry {
  public:
   Metrics();
@@ -29,6 +29,8 @@ class Metrics final : public Telemetry {
   void error_sent(ErrorCode code) override { errors_[index_of(code)]->Increment(); }
   void commit_took(std::chrono::nanoseconds time) override;
   void request_took(std::chrono::nanoseconds time) override;
+  void searches_waiting(std::size_t count) override { searches_waiting_.Set(static_cast<double>(count)); }
+  void search_finished(std::chrono::nanoseconds waited, std::chrono::nanoseconds took) override;
 
   [[nodiscard]] std::string scrape(const Hub& hub, const Store& store);
 
@@ -43,6 +45,7 @@ class Metrics final : public Telemetry {
   prometheus::Gauge& rooms_;
   prometheus::Gauge& rooms_loaded_;
   prometheus::Gauge& store_up_;
+  prometheus::Gauge& searches_waiting_;
   prometheus::Counter& rooms_created_;
   prometheus::Counter& moves_;
   Counters errors_;
@@ -51,6 +54,8 @@ class Metrics final : public Telemetry {
   std::vector<Counters> games_;
   prometheus::Histogram& commit_time_;
   prometheus::Histogram& request_time_;
+  prometheus::Histogram& search_wait_;
+  prometheus::Histogram& search_time_;
   std::map<std::string, double> last_logged_;
 };
 

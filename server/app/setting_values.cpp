@@ -1,16 +1,20 @@
 #include "app/setting_values.hpp"
 
+#include <algorithm>
 #include <charconv>
 
+#include <boost/algorithm/string/case_conv.hpp>
 #include <boost/url/parse.hpp>
 
 #include "net/admission.hpp"
+#include "protocol/text.hpp"
 
 namespace ttt::setting_values {
 namespace {
 
-/// Thirty years in seconds, and more of anything than one server can hold.
+/// No number may be larger. As seconds it is thirty years, and as a count it is more than a server can hold.
 constexpr std::uint64_t largest = 1'000'000'000;
+constexpr std::string_view redis_form = "redis[s]://[user:password@]host[:port][/db]";
 
 std::optional<std::uint64_t> read_digits(std::string_view text) {
   std::uint64_t value = 0;
@@ -18,18 +22,37 @@ std::optional<std::uint64_t> read_digits(std::string_view text) {
   return error == std::errc() && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
 }
 
-std::optional<RedisAddress> read_redis_url(std::string_view text) {
+/// Says why a URL cannot be used. It never repeats any of the URL, which may hold a password.
+RedisAddress read_redis_url(std::string_view text, bool tls) {
   const auto url = boost::urls::parse_uri(text);
-  if (!url || url->encoded_host().empty() || url->has_query() || url->has_fragment()) return std::nullopt;
+  // A / ? or # in a password ends the host's part of the URL early, and leaves the @ behind it.
+  const int expected_at_signs = url && url->has_userinfo() ? 1 : 0;
+  if (std::ranges::count(text, '@') != expected_at_signs) {
+    throw BadValue("is not a valid URL: check its host and port, and percent-encode any punctuation in its password");
+  }
+  if (!url || url->encoded_host().empty()) throw BadValue(fmt::format("must have the form {}", redis_form));
+  if (url->has_query() || url->has_fragment()) {
+    throw BadValue("takes no options after a ? or #; for TLS, start the URL with rediss://");
+  }
+  if (url->has_port() && url->port_number() == 0) throw BadValue("must have a port from 1 to 65535");
   const std::string path = url->path();
   const auto database = path.size() > 1 ? read_digits(path.substr(1)) : 0;
-  if (!database || *database > largest || (url->has_port() && url->port_number() == 0)) return std::nullopt;
-  RedisAddress address{.host = url->host_address(), .database = static_cast<unsigned>(*database)};
+  if (!database || *database > largest) throw BadValue("must have a database's number, or nothing, after its host");
+
+  RedisAddress address{.host = url->host_address(), .database = static_cast<unsigned>(*database), .tls = tls};
   if (url->has_port()) address.port = url->port_number();
   // As redis-cli does, take a lone word before the @ for the password.
   address.user = url->has_password() ? url->user() : "";
   address.password = url->has_password() ? url->password() : url->user();
   return address;
+}
+
+/// What comes before the :// of a URL, in lower case. It is empty if `text` does not start as a URL does.
+std::string scheme_of(std::string_view text) {
+  const std::size_t end = text.find("://");
+  if (end == std::string_view::npos) return {};
+  const auto start = boost::urls::parse_uri(text.substr(0, end + 1));
+  return start && start->scheme().size() == end ? boost::to_lower_copy(std::string(start->scheme())) : "";
 }
 
 }  // namespace
@@ -59,19 +82,39 @@ Network network(std::string_view text) {
 
 std::string origin(std::string_view text) {
   if (auto normal = normal_origin(text)) return std::move(*normal);
-  throw BadValue("a URL such as https://games.example", text);
+  throw BadValue("a URL such as https://games.example or https://*.games.example", text);
+}
+
+std::string file_name(std::string_view text) {
+  if (text.empty()) throw BadValue("a file's name", text);
+  return std::string(text);
+}
+
+std::string admin_token(std::string_view text) {
+  // HTTP drops the spaces around a header's value and cannot carry a control character, so no request could match.
+  const std::string_view token = trimmed(text);
+  if (has_control_character(token)) throw BadValue("must not hold a control character");
+  if (count_code_points(token) < shortest_admin_token) {
+    throw BadValue(fmt::format("must be {} characters or more; openssl rand -hex 16 makes one", shortest_admin_token));
+  }
+  return std::string(token);
 }
 
 StoreChoice store(std::string_view text) {
   constexpr std::string_view sqlite_prefix = "sqlite:";
-  constexpr std::string_view forms = "sqlite:FILE, memory or redis://[user:password@]host:port[/db]";
   if (text == "memory") return InMemory{};
   if (text.starts_with(sqlite_prefix) && text != sqlite_prefix) {
     return SqliteFile{std::string(text.substr(sqlite_prefix.size()))};
   }
-  if (auto address = text.starts_with("redis://") ? read_redis_url(text) : std::nullopt) return std::move(*address);
-  if (text.find_first_of("@?") == std::string_view::npos) throw BadValue(forms, text);
-  throw BadValue(fmt::format("must be {}, with any punctuation in a password percent-encoded", forms));
+  const std::string scheme = scheme_of(text);
+  if (scheme == "redis" || scheme == "valkey") return read_redis_url(text, /*tls=*/false);
+  if (scheme == "rediss" || scheme == "valkeys") return read_redis_url(text, /*tls=*/true);
+
+  const std::string forms = fmt::format("sqlite:FILE, memory or {}", redis_form);
+  if (!scheme.empty()) throw BadValue(fmt::format("does not support {}://; it must be {}", scheme, forms));
+  const bool may_hold_password = text.find_first_of("@?=") != std::string_view::npos;
+  if (may_hold_password) throw BadValue("must be " + forms);
+  throw BadValue(forms, text);
 }
 
 }  // namespace ttt::setting_values

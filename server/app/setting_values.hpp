@@ -12,6 +12,8 @@
 // Each reads one setting's text, or throws a BadValue that says what it must be.
 namespace ttt::setting_values {
 
+inline constexpr std::size_t shortest_admin_token = 22;
+
 struct BadValue : std::runtime_error {
   using std::runtime_error::runtime_error;
   /// Quotes and escapes `text`, so that the message stays on one line.
@@ -25,6 +27,9 @@ struct BadValue : std::runtime_error {
 [[nodiscard]] bool on_or_off(std::string_view text);
 [[nodiscard]] Network network(std::string_view text);
 [[nodiscard]] std::string origin(std::string_view text);
+[[nodiscard]] std::string file_name(std::string_view text);
+/// The errors of these two never repeat a secret.
+[[nodiscard]] std::string admin_token(std::string_view text);
 [[nodiscard]] StoreChoice store(std::string_view text);
 
 template <class Enum>

@@ -1,11 +1,10 @@
 #include "app/settings.hpp"
 
-#include <algorithm>
-#include <cctype>
 #include <cstdlib>
 #include <vector>
 
 #include <CLI/CLI.hpp>
+#include <boost/algorithm/string.hpp>
 
 #include "app/setting_values.hpp"
 #include "protocol/text.hpp"
@@ -39,13 +38,16 @@ constexpr std::array all_settings{
     Setting{"Listening", "allowed-origin", "URL", "Another site whose pages may connect; repeatable (default: any)",
             [](Settings& to, Text text) { to.net.allowed_origins.push_back(values::origin(text)); }, Shape::list},
     Setting{"Rooms", "store", "STORE",
-            "sqlite:FILE, memory, or redis://[user:password@]host:port[/db]\nto share rooms between servers (default: "
-            "sqlite:tictactoe.db)",
+            "sqlite:FILE, memory, or redis://[user:password@]host:port[/db]\n"
+            "to share rooms between servers. rediss:// uses TLS, and\n"
+            "valkey:// and valkeys:// are the same (default: sqlite:tictactoe.db)",
             [](Settings& to, Text text) { to.store = values::store(text); }},
     Setting{"Rooms", "grace-seconds", "N", "Time away before the opponent may claim the win (default: 60)",
             [](Settings& to, Text text) { to.rooms.grace = values::seconds(text, 0); }},
     Setting{"Rooms", "room-ttl-seconds", "N", "Delete a room this long empty and unchanged (default: 604800)",
             [](Settings& to, Text text) { to.rooms.ttl = values::seconds(text, 1); }},
+    Setting{"Rooms", "no-names", "", "Show no player's name, and store no new one",
+            [](Settings& to, Text text) { to.rooms.names = !values::on_or_off(text); }, Shape::toggle},
     Setting{"Limits", "idle-seconds", "N", "Drop a silent connection; it is pinged at half (default: 40)",
             [](Settings& to, Text text) { to.net.idle = values::seconds(text, 1); }},
     Setting{"Limits", "max-rooms", "N", "Stored rooms, over all servers (default: 1000000)",
@@ -54,8 +56,10 @@ constexpr std::array all_settings{
             [](Settings& to, Text text) { to.net.max_connections = values::count(text); }},
     Setting{"Limits", "max-connections-per-address", "N", "IPv6 counts by /64 (default: 1000)",
             [](Settings& to, Text text) { to.net.max_connections_per_address = values::count(text); }},
-    Setting{"Limits", "no-rate-limits", "", "Lift the rates and the cap for one address, for load tests",
+    Setting{"Limits", "no-rate-limits", "", "Lift the rates and the caps for one address, to test or train",
             [](Settings& to, Text text) { to.net.rate_limits = !values::on_or_off(text); }, Shape::toggle},
+    Setting{"Operating", "admin-token", "TOKEN", "Turn on /admin/, and guard it and /metrics; 22 characters or more",
+            [](Settings& to, Text text) { to.net.admin_token = values::admin_token(text); }},
     Setting{
         "Operating", "log-level", "LEVEL", "trace, debug, info, warn, error, critical or off (default: info)",
         [](Settings& to, Text text) { to.log_level = values::one_of<LogLevel>(text == "warning" ? "warn" : text); }},
@@ -63,11 +67,13 @@ constexpr std::array all_settings{
             [](Settings& to, Text text) { to.log_format = values::one_of<LogFormat>(text); }},
     Setting{"Operating", "healthcheck", "", "Ask the running server's /readyz, and exit with 0 or 1",
             [](Settings& to, Text text) { to.healthcheck = values::on_or_off(text); }, Shape::toggle},
+    Setting{"Operating", "backup", "FILE", "Copy the SQLite store, in use or not, to FILE, and exit",
+            [](Settings& to, Text text) { to.backup = values::file_name(text); }},
 };
 
 constexpr const char* description =
-    "Hosts classic and recursive tic-tac-toe for browsers and scripts.\n"
-    "One port serves the page, the WebSocket API at /ws, /healthz, /readyz and /metrics.\n";
+    "Hosts tic-tac-toe for browsers and scripts: recursive, classic, three marks and ultimate.\n"
+    "One port serves the page, the WebSocket API at /ws, /healthz, /readyz, /metrics and /admin/.\n";
 
 constexpr const char* footer = R"(Each setting can also be a variable: --max-rooms is TTT_MAX_ROOMS. A flag wins.
 In a variable, lists take commas, and switches take 1, true, 0 or false.
@@ -75,6 +81,7 @@ In a variable, lists take commas, and switches take 1, true, 0 or false.
 Examples:
   tictactoe-server --port 9000 --store sqlite:/var/lib/tictactoe/games.db
   tictactoe-server --host 127.0.0.1 --trusted-proxy 127.0.0.1 --log-format json
+  tictactoe-server --store sqlite:/var/lib/tictactoe/games.db --backup games-copy.db
   TTT_STORE=redis://cache:6379 tictactoe-server)";
 
 /// The texts given for one setting, and the name under which they were given.
@@ -83,20 +90,29 @@ struct Given {
   std::vector<std::string> texts;
 };
 
+/// A shell takes the quotes off a value, but `docker run --env-file` leaves them on.
+Text unquoted(Text text) {
+  const bool is_quoted =
+      text.size() >= 2 && text.front() == text.back() && (text.front() == '"' || text.front() == '\'');
+  return is_quoted ? text.substr(1, text.size() - 2) : text;
+}
+
 Given from_variable(std::string variable, Shape shape) {
   const char* value = std::getenv(variable.c_str());  // NOLINT(concurrency-mt-unsafe): no thread has started
   Given given{std::move(variable), {}};
   if (value == nullptr) return given;
-  for (const std::string& item :
-       shape == Shape::list ? CLI::detail::split(value, ',') : std::vector{std::string(value)}) {
+  const std::string whole(unquoted(trimmed(value)));
+  std::vector<std::string> items{whole};
+  if (shape == Shape::list) boost::split(items, whole, boost::is_any_of(","));
+  for (const std::string& item : items) {
     if (!trimmed(item).empty()) given.texts.emplace_back(trimmed(item));
   }
   return given;
 }
 
 Given from_environment(const Setting& setting) {
-  std::string variable = std::string("TTT_") + setting.name;
-  for (char& letter : variable) letter = letter == '-' ? '_' : static_cast<char>(std::toupper(letter));
+  const std::string variable =
+      "TTT_" + boost::to_upper_copy(boost::replace_all_copy(std::string(setting.name), "-", "_"));
   Given given = from_variable(variable, setting.shape);
   // Kubernetes sets TTT_PORT to tcp://... in every pod if a service is named ttt.
   if (variable == "TTT_PORT" && (given.texts.empty() || given.texts.front().starts_with("tcp://"))) {
@@ -114,9 +130,12 @@ void declare(CLI::App& app, const Setting& setting) {
   option->group(setting.group)->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
 }
 
-/// An argument that is not understood may hold a password, so only a flag's name is repeated.
+/// An argument that is not understood may hold a password or be the admin token, so only its start is repeated.
 std::string describe_extra(Text argument) {
-  const Text shown = argument.substr(0, argument.find_first_of("=:"));
+  const Text shown = argument.substr(0, argument.find_first_of("=: "));
+  if (!shown.starts_with("--") && shown.size() >= values::shortest_admin_token) {
+    return "an argument belongs to no flag, and is not shown in case it is a secret; see --help";
+  }
   return fmt::format("{:?} is not a flag of this program; see --help", shown);
 }
 

@@ -1,10 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <optional>
-#include <span>
-#include <stdexcept>
 #include <string>
 #include <variant>
 
@@ -29,7 +26,10 @@ struct Settings {
   LogLevel log_level = LogLevel::info;
   LogFormat log_format = LogFormat::text;
   bool healthcheck = false;
-  /// The first thing wrong, naming its flag or variable. The rest is still read, for the log format.
+  /// Where to copy the store to, if the program is to do that instead of serving.
+  std::optional<std::string> backup;
+  /// The first thing that is wrong, with its flag or variable. The other settings are still read, so that
+  /// this can be logged in the format that was asked for.
   std::optional<std::string> fault;
 };
 

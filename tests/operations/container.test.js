@@ -65,6 +65,23 @@ test("an unprivileged user can serve from a fresh volume", async (t) => {
   assert.equal(statSync(join(volume, "tictactoe.db")).uid, uid);
 });
 
+test("that user can back up the live store twice to one name, writing only to the volume", async (t) => {
+  const { volume, command, options } = asUnprivileged(t, 0o755);
+  const server = await launch(t, command, options);
+  const game = await startGame(t, server);
+  const copy = join(volume, "backup.db");
+  for (const cell of [4, 0]) {
+    await play(game, [cell]);
+    const { code, stderr } = await runProgram(t, [...command, "--backup", copy], options);
+    assert.equal(code, 0, stderr);
+  }
+  const restored = await startServer(t, ["--store", `sqlite:${copy}`]);
+  assert.deepEqual(
+    (await enter(t, restored, { type: "resume", room: game.room, token: game.x.token })).state.moves,
+    [4, 0],
+  );
+});
+
 test("an unwritable volume is named, with the user's id", async (t) => {
   const { uid, volume, command, options } = asUnprivileged(t, 0o555);
   assertRefusesToStart(await runProgram(t, command, options), new RegExp(volume), new RegExp(`\\b${uid}\\b`));

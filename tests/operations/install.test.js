@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { readdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import test from "node:test";
 import { runProgram } from "../support/program.js";
@@ -7,9 +8,34 @@ import { ANY_PORT, assertServesAGame, launch } from "./operator.js";
 
 const build = resolve(root, process.env.SERVER_BUILD ?? "build");
 
-test("cmake --install gives a program that serves a game from an empty folder", async (t) => {
-  const prefix = scratchFolder(t);
-  const { code, stderr } = await runProgram(t, ["cmake", "--install", build, "--prefix", prefix]);
+/** Installs what the package holds, and resolves to the folder that stands for the machine's root. */
+async function install(t) {
+  const machine = scratchFolder(t);
+  const { code, stderr } = await runProgram(t, ["cmake", "--install", build, "--prefix", join(machine, "usr")]);
   assert.equal(code, 0, stderr);
-  await assertServesAGame(t, await launch(t, [join(prefix, "bin/tictactoe-server"), ...ANY_PORT]));
+  return machine;
+}
+
+test("cmake --install gives a program that serves a game from an empty folder", async (t) => {
+  await assertServesAGame(t, await launch(t, [join(await install(t), "usr/bin/tictactoe-server"), ...ANY_PORT]));
+});
+
+test("the systemd unit is sound, confined and not enabled", async (t) => {
+  const machine = await install(t);
+  const units = join(machine, "usr/lib/systemd/system");
+  const unit = join(units, "tictactoe-server.service");
+  assert.deepEqual(readdirSync(units), ["tictactoe-server.service"]);
+  assert.deepEqual(readdirSync(machine), ["usr"]);
+
+  // It looks for the program under --root, where the system's own units, on which this one depends, are missing.
+  const verify = ["systemd-analyze", "verify", `--root=${machine}`, "--recursive-errors=no", "--man=no", unit];
+  assert.deepEqual(await runProgram(t, verify), { code: 0, stdout: "", stderr: "" });
+
+  // systemd rates exposure from 0 to 100, where a service with no confinement gets over 90.
+  const rating = await runProgram(t, ["systemd-analyze", "security", "--offline=yes", "--threshold=20", unit]);
+  assert.equal(rating.code, 0, rating.stdout + rating.stderr);
+
+  const text = readFileSync(unit, "utf8");
+  const [, stateFolder] = /^StateDirectory=(.+)$/m.exec(text);
+  assert.match(text, new RegExp(`^Environment=TTT_STORE=sqlite:/var/lib/${stateFolder}/`, "m"));
 });

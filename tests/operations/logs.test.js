@@ -67,7 +67,8 @@ test("even at the trace level, moves and refusals add no lines", async (t) => {
 });
 
 test("even at the trace level, no token or name is logged", async (t) => {
-  const server = await startServer(t, ["--log-level", "trace"]);
+  const admin = "admin-token-0123456789abcdef";
+  const server = await startServer(t, ["--log-level", "trace", "--admin-token", admin]);
   const [own, wrong, name] = ["own-token-0123456789abcdef", "wrong-token-0123456789abcdef", "Private Person"];
   const x = await enter(t, server, { type: "create", name });
   const o = await enter(t, server, { type: "join", room: x.room, token: own });
@@ -77,10 +78,13 @@ test("even at the trace level, no token or name is logged", async (t) => {
   await stranger.request({ type: "resume", room: x.token, token: x.room });
   await stranger.request({ type: "resume", room: x.room, token: x.token });
   await fetch(`${server.url}/api/rooms/${x.token}?token=${own}`);
+  for (const token of [admin, wrong]) {
+    await fetch(`${server.url}/admin/rooms`, { headers: { Authorization: `Bearer ${token}` } });
+  }
   await o.request({ type: "resign" });
   await server.stop();
   assert.match(server.logs, new RegExp(`room ${x.room} finished`));
-  for (const secret of [x.token, own, wrong, name]) assert.ok(!server.logs.includes(secret), server.logs);
+  for (const secret of [x.token, own, wrong, admin, name]) assert.ok(!server.logs.includes(secret), server.logs);
 });
 
 test("an outage of Redis is logged once each way, without the password", async (t) => {
@@ -102,12 +106,19 @@ test("an outage of Redis is logged once each way, without the password", async (
   assert.ok(!server.logs.includes(PASSWORD), server.logs);
 });
 
-test("a failure to start does not repeat the password", async (t) => {
+test("a failure to start does not repeat a password or the admin token", async (t) => {
   const { port } = await startRedis(t, { config: ["--requirepass", "another"] });
   for (const flags of [
     ["--store", `redis://:${PASSWORD}@127.0.0.1:${port}`],
     ["--store", `redis://:${PASSWORD}/#@127.0.0.1:${port}`],
     ["--store", `rediss://:${PASSWORD}@127.0.0.1:${port}`],
+    ["--store", `postgres://ada:${PASSWORD}@127.0.0.1:${port}`],
+    ["--store", `host=127.0.0.1 password=${PASSWORD}`],
+    ["--store", `ada:${PASSWORD}@127.0.0.1://`],
+    ["--admin-token", PASSWORD],
+    ["--admin-token", `${PASSWORD}\t${PASSWORD}`],
+    [`--admin-token ${PASSWORD}`],
+    ["--no-names", `${PASSWORD}-staple`],
     [`--stor=redis://:${PASSWORD}@127.0.0.1:${port}`],
     [`redis://:${PASSWORD}@127.0.0.1:${port}`],
   ]) {

@@ -3,12 +3,13 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
 import { connect, enter, play, startGame } from "../support/client.js";
+import { blocksOf } from "../support/manual.js";
 import { runProgram } from "../support/program.js";
 import { root, scratchFolder, startServer } from "../support/server.js";
 import { until } from "../support/wait.js";
 import { handshake, scrape } from "./operator.js";
 
-const manual = readFileSync(join(root, "docs/operations.md"), "utf8");
+const manual = readFileSync(join(root, "docs/monitoring.md"), "utf8");
 
 /** The series whose names start with `prefix` and that are not zero, by the rest of their names. */
 function above0(metrics, prefix) {
@@ -76,6 +77,20 @@ test("each request and each commit is timed, in seconds", async (t) => {
   }
 });
 
+test("a bot's search is timed, in seconds", async (t) => {
+  const server = await startServer(t);
+  const startedAt = performance.now();
+  const lone = await enter(t, server, { type: "create", variant: "ultimate", opponent: "bot", mark: "O" });
+  await lone.stateWhere((state) => state.moves.length === 1);
+  const metrics = await scrape(server);
+  const seconds = (performance.now() - startedAt) / 1000;
+
+  const [waited, took] = ["wait", "duration"].map((name) => metrics.get(`ttt_search_${name}_seconds_sum`));
+  assert.ok(took > 0 && waited + took < seconds, `${waited} and ${took} of ${seconds} s`);
+  for (const name of ["wait", "duration"]) assert.equal(metrics.get(`ttt_search_${name}_seconds_count`), 1);
+  assert.equal(metrics.get("ttt_searches_waiting"), 0);
+});
+
 test("connections that end or are refused are counted by cause", async (t) => {
   const limits = ["--max-connections=2", "--max-connections-per-address=1", "--allowed-origin=https://a.example"];
   const server = await startServer(t, limits);
@@ -128,5 +143,14 @@ test("the manual lists every metric and cause, and its alerts are sound", async 
   const file = join(scratchFolder(t), "rules.yml");
   writeFileSync(file, rules);
   const { code, stderr } = await runProgram(t, ["promtool", "check", "rules", file]);
+  assert.equal(code, 0, stderr);
+});
+
+test("promtool accepts the manual's scrape job, with its token in a file", async (t) => {
+  const folder = scratchFolder(t);
+  const [job] = blocksOf("monitoring.md", "Metrics", "yaml");
+  writeFileSync(join(folder, "tictactoe-token"), "the-operators-secret-token\n");
+  writeFileSync(join(folder, "prometheus.yml"), job.replace("/etc/prometheus", folder));
+  const { code, stderr } = await runProgram(t, ["promtool", "check", "config", join(folder, "prometheus.yml")]);
   assert.equal(code, 0, stderr);
 });

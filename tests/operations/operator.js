@@ -6,6 +6,8 @@ import { startProgram } from "../support/program.js";
 export const LOOPBACK = ["--host", "127.0.0.1"];
 export const ANY_PORT = [...LOOPBACK, "--port", "0"];
 
+export const variableOf = (name) => `TTT_${name.toUpperCase().replaceAll("-", "_")}`;
+
 /** Like `startServer`, for tests that choose the whole command line themselves. */
 export async function launch(t, command, options) {
   const program = startProgram(t, command, options);

@@ -1,17 +1,18 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { connect, enter, startGame } from "../support/client.js";
 import { freePort } from "../support/ports.js";
 import { assertRefusesToStart } from "../support/process.js";
 import { runProgram } from "../support/program.js";
+import { startRedis } from "../support/redis.js";
 import { binary, root, scratchFolder, startServer } from "../support/server.js";
 import { until } from "../support/wait.js";
-import { ANY_PORT, handshake, LOOPBACK, launch, scrape } from "./operator.js";
+import { ANY_PORT, handshake, LOOPBACK, launch, scrape, variableOf } from "./operator.js";
 
-const variableOf = (name) => `TTT_${name.toUpperCase().replaceAll("-", "_")}`;
+const TOKEN = "a-token-of-22-letters!";
 const from = (address) => ({ headers: { "X-Forwarded-For": address } });
 
 async function handshakes(t, server, ...clients) {
@@ -92,6 +93,20 @@ const EFFECTS = [
     async (t, server) => assert.deepEqual(await handshakes(t, server, {}, {}), [101, 101]),
   ],
   [
+    { "no-names": true },
+    async (t, server) => {
+      const host = await enter(t, server, { type: "create", name: "Ada" });
+      assert.equal(host.state.players.X.name, null);
+    },
+  ],
+  [
+    { "admin-token": TOKEN },
+    async (_t, server) => {
+      const statusWith = async (headers) => (await fetch(`${server.url}/metrics`, { headers })).status;
+      assert.deepEqual([await statusWith({}), await statusWith({ Authorization: `Bearer ${TOKEN}` })], [401, 200]);
+    },
+  ],
+  [
     { "log-level": "debug", "log-format": "json" },
     async (t, server) => {
       await enter(t, server, { type: "create" });
@@ -110,6 +125,34 @@ describe("each setting takes effect", { concurrency: 4 }, () => {
     const env = Object.fromEntries(Object.entries(settings).map(asVariable));
     test(flags.join(" "), async (t) => check(t, await startServer(t, flags)));
     test(Object.keys(env).join(" "), async (t) => check(t, await startServer(t, [], { env })));
+  }
+});
+
+test("one pair of quotes around a variable's value is dropped", async (t) => {
+  const env = {
+    TTT_MAX_CONNECTIONS: '"2"\r',
+    TTT_ALLOWED_ORIGIN: "'https://a.example, https://b.example'",
+    TTT_STORE: `"sqlite:Ada's "games""`,
+    TTT_MAX_ROOMS: '""',
+  };
+  const server = await startServer(t, [], { env });
+  const clients = ["a", "c", "b", "a"].map((site) => ({ origin: `https://${site}.example` }));
+  assert.deepEqual(await handshakes(t, server, ...clients), [101, 403, 101, 503]);
+  assert.ok(existsSync(join(server.folder, `Ada's "games"`)));
+
+  for (const TTT_MAX_ROOMS of ['"', `"5'`, '""5""']) {
+    assertRefusesToStart(await runProgram(t, [binary, ...ANY_PORT], { env: { TTT_MAX_ROOMS } }), /TTT_MAX_ROOMS/);
+  }
+});
+
+test("valkey:// is redis://, and both speak TLS with an s", async (t) => {
+  const { port } = await startRedis(t);
+  for (const scheme of ["valkey", "REDIS"]) {
+    await enter(t, await startServer(t, ["--store", `${scheme}://127.0.0.1:${port}`]), { type: "create" });
+  }
+  for (const scheme of ["rediss", "valkeys"]) {
+    const result = await runProgram(t, [binary, ...ANY_PORT, "--store", `${scheme}://127.0.0.1:${port}`]);
+    assertRefusesToStart(result, /rediss:\/\/127/, /TLS/);
   }
 });
 
@@ -186,56 +229,4 @@ test("--version prints one line, with the version that the image is labelled wit
   const [, version] = /image\.version="(.+)"/.exec(readFileSync(join(root, "docker/Dockerfile"), "utf8"));
   const result = await runProgram(t, [binary, ...ANY_PORT, "--version"]);
   assert.deepEqual(result, { code: 0, stdout: `tictactoe-server ${version}\n`, stderr: "" });
-});
-
-describe("it refuses to start, in one line that names the cause", () => {
-  const BAD_VALUES = {
-    port: ["http", "65536", "80.5"],
-    store: ["postgres://127.0.0.1/games", "sqlite:", "redis://", "redis://127.0.0.1:1/x"],
-    "grace-seconds": ["1m", "-1"],
-    "idle-seconds": ["0"],
-    "room-ttl-seconds": ["99999999999999999999"],
-    "max-rooms": ["1e6", "two\nlines"],
-    "max-connections": ["0x10"],
-    "max-connections-per-address": ["10 20"],
-    "trusted-proxy": ["proxy", "10.0.0.0/33"],
-    "allowed-origin": ["games.example"],
-    "log-level": ["loud"],
-    "log-format": ["xml"],
-  };
-  const start = (t, flags, options) => runProgram(t, [binary, ...LOOPBACK, ...flags], options);
-
-  for (const [name, values] of Object.entries(BAD_VALUES)) {
-    test(`a bad ${name}`, async (t) => {
-      for (const value of values) {
-        assertRefusesToStart(await start(t, [`--${name}=${value}`], { env: { PORT: 0 } }), new RegExp(`--${name} `));
-        const env = { PORT: 0, [variableOf(name)]: value };
-        assertRefusesToStart(await start(t, [], { env }), new RegExp(`${variableOf(name)} `));
-      }
-    });
-  }
-
-  test("a bad switch, an unknown flag, or a flag with no value", async (t) => {
-    const env = { PORT: 0 };
-    assertRefusesToStart(await start(t, [], { env: { ...env, TTT_NO_RATE_LIMITS: "maybe" } }), /TTT_NO_RATE_LIMITS/);
-    assertRefusesToStart(await start(t, ["--max-room", "5"], { env }), /--max-room\b/);
-    assertRefusesToStart(await start(t, ["--max-rooms"], { env }), /--max-rooms/);
-  });
-
-  test("a port in use, on the host that TTT_HOST gives", async (t) => {
-    const { port } = await startServer(t);
-    const result = await runProgram(t, [binary], { env: { TTT_HOST: "127.0.0.1", TTT_PORT: port } });
-    assertRefusesToStart(result, new RegExp(`127\\.0\\.0\\.1:${port}`), /in use/);
-  });
-
-  test("a store that cannot be opened", async (t) => {
-    const { folder } = await startServer(t);
-    writeFileSync(join(folder, "notes.txt"), "not a database ".repeat(100));
-    const files = ["missing/games.db", "notes.txt", "tictactoe.db"].map((file) => join(folder, file));
-    for (const file of files) {
-      assertRefusesToStart(await start(t, ["--port=0", `--store=sqlite:${file}`]), new RegExp(file));
-    }
-    const nowhere = `127.0.0.1:${await freePort()}`;
-    assertRefusesToStart(await start(t, ["--port=0", `--store=redis://${nowhere}`]), new RegExp(nowhere), /refused/);
-  });
 });

@@ -1,0 +1,165 @@
+#!/usr/bin/env python3
+"""Learns three marks by playing the built-in bot, and prints its win rate as it goes. Needs no other package.
+
+The agent knows nothing of lines or tactics. It keeps a table of how well each position that it has moved into turned
+out, plays the move that leads to the best one, and corrects the table after each game (Q-learning).
+"""
+
+import argparse
+import base64
+import http.client
+import json
+import os
+import random
+import sys
+from collections import Counter
+from functools import cache
+from typing import Any
+from urllib.parse import urlsplit
+
+Message = dict[str, Any]
+Position = tuple[int, ...]
+
+LEARNING_RATE = 0.5
+DISCOUNT = 0.9  # Below 1, so that an early win is worth more than a late one.
+REWARDS = {"won": 1.0, "drawn": 0.0, "lost": -1.0}
+
+# Each symmetry of the board is a list that says where each cell goes: four turns, and the mirror image of each.
+TURNS = [
+    [0, 1, 2, 3, 4, 5, 6, 7, 8],
+    [2, 5, 8, 1, 4, 7, 0, 3, 6],
+    [8, 7, 6, 5, 4, 3, 2, 1, 0],
+    [6, 3, 0, 7, 4, 1, 8, 5, 2],
+]
+SYMMETRIES = TURNS + [turn[6:] + turn[3:6] + turn[:3] for turn in TURNS]
+
+
+@cache
+def position_of(marks: Position) -> Position:
+    """`marks` are the marked cells, oldest first. Positions that are turns or mirrors of each other count as one."""
+    return min(tuple(symmetry[cell] for cell in marks) for symmetry in SYMMETRIES)
+
+
+class Agent:
+    def __init__(self) -> None:
+        self.values: dict[Position, float] = {}
+        # For each of our turns in this game: the position that we chose, and all that we could have chosen.
+        self.turns: list[tuple[Position, list[Position]]] = []
+
+    def value(self, position: Position) -> float:
+        """An untried position counts as a draw, so the agent tries it before it repeats a loss."""
+        return self.values.get(position, 0.0)
+
+    def choose(self, state: Message) -> int:
+        staying = state["moves"][-5:]  # With our move, these make the six marks that the board can hold.
+        options = {cell: position_of((*staying, cell)) for cell in state["legal"]}
+        best = max(options, key=lambda cell: (self.value(options[cell]), random.random()))
+        self.turns.append((options[best], list(options.values())))
+        return best
+
+    def learn(self, reward: float) -> None:
+        """Works back from the game's end: a position is worth what the best choice on the next turn was worth."""
+        target = reward
+        while self.turns:
+            chosen, options = self.turns.pop()
+            self.values[chosen] = self.value(chosen) + LEARNING_RATE * (target - self.value(chosen))
+            target = DISCOUNT * max(map(self.value, options))
+
+
+class Connection:
+    """As much of a WebSocket client (RFC 6455) as this server needs, since Python comes without one."""
+
+    TEXT, CLOSE, PING, PONG = 1, 8, 9, 10
+
+    def __init__(self, url: str) -> None:
+        address = urlsplit(url)
+        if address.scheme not in ("ws", "wss"):
+            raise ConnectionError("the URL must start with ws:// or wss://")
+        connect = http.client.HTTPSConnection if address.scheme == "wss" else http.client.HTTPConnection
+        client = connect(address.netloc)
+        upgrade = {"Connection": "Upgrade", "Upgrade": "websocket", "Sec-WebSocket-Version": "13"}
+        client.request("GET", address.path, headers={**upgrade, "Sec-WebSocket-Key": base64.b64encode(os.urandom(16))})
+        status = client.getresponse().status
+        if status != http.client.SWITCHING_PROTOCOLS:
+            raise ConnectionError(f"the address answers HTTP {status}, and is no WebSocket")
+        self.socket, self.incoming = client.sock, client.sock.makefile("rb")
+
+    def send(self, request: Message) -> None:
+        self.write_frame(self.TEXT, json.dumps(request).encode())
+
+    def receive(self) -> Message:
+        while True:
+            first_byte, length = self.read(2)
+            if length >= 126:  # The real length follows, in 2 bytes or 8.
+                length = int.from_bytes(self.read(2 if length == 126 else 8), "big")
+            opcode, payload = first_byte & 0x0F, self.read(length)
+            if opcode == self.TEXT:
+                return json.loads(payload)
+            if opcode == self.PING:
+                self.write_frame(self.PONG, payload)
+            if opcode == self.CLOSE:
+                raise ConnectionError("the server closed the connection")
+
+    def read(self, count: int) -> bytes:
+        data = self.incoming.read(count)
+        if len(data) < count:
+            raise ConnectionError("the connection broke")
+        return data
+
+    def write_frame(self, opcode: int, payload: bytes) -> None:
+        size, mask = len(payload), os.urandom(4)
+        length = bytes([0x80 | size]) if size < 126 else bytes([0x80 | 126]) + size.to_bytes(2, "big")
+        masked = bytes(byte ^ mask[index % 4] for index, byte in enumerate(payload))
+        self.socket.sendall(bytes([0x80 | opcode]) + length + mask + masked)
+
+
+def play_game(connection: Connection, agent: Agent, game: int) -> str:
+    """Plays the room's game with this number, and returns "won", "drawn" or "lost"."""
+    answered = None  # A state may come twice, and must be answered once.
+    while True:
+        message = connection.receive()
+        if message["type"] == "error":
+            sys.exit(f"{message['code']}: {message['message']}")
+        if message["type"] != "state" or message["game"] != game:
+            continue
+        if message["outcome"]:
+            return {message["you"]: "won", None: "drawn"}.get(message["outcome"]["winner"], "lost")
+        if message["turn"] == message["you"] and message["moves"] != answered:
+            answered = message["moves"]
+            connection.send({"type": "move", "cell": agent.choose(message)})
+
+
+def train(url: str, level: str, games: int, seed: int) -> None:
+    random.seed(seed)
+    agent, connection = Agent(), Connection(url)
+    connection.send({"type": "create", "variant": "three_marks", "opponent": "bot", "level": level, "seed": seed})
+    results: Counter[str] = Counter()
+    for game in range(1, games + 1):
+        if game > 1:
+            connection.send({"type": "new_game"})
+        result = play_game(connection, agent, game)
+        agent.learn(REWARDS[result])
+        results[result] += 1
+        if game % max(1, games // 10) == 0:
+            rates = ", ".join(f"{name} {results[name] / sum(results.values()):4.0%}" for name in REWARDS)
+            print(f"to game {game:>{len(str(games))}}: {rates}", flush=True)
+            results.clear()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Learns three marks by playing the built-in bot.")
+    parser.add_argument("--url", default="ws://localhost:8080/ws")
+    parser.add_argument("--level", default="medium", help="the bot's: easy, medium (default), hard or perfect")
+    parser.add_argument("--games", type=int, default=2000, metavar="N", help="default: %(default)s")
+    parser.add_argument("--seed", type=int, default=random.getrandbits(32), help="repeats a run")
+    args = parser.parse_args()
+    if args.games < 1:
+        parser.error("--games must be 1 or more")
+    try:
+        train(args.url, args.level, args.games, args.seed)
+    except (OSError, http.client.HTTPException) as error:
+        sys.exit(f"cannot play at {args.url}: {error}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,95 @@
+// The commands in docs/writing-a-bot.md, run as they are written.
+import assert from "node:assert/strict";
+import { readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import test from "node:test";
+import { blocksOf, inShell } from "../support/manual.js";
+import { startProgram } from "../support/program.js";
+import { root, scratchFolder, startServer } from "../support/server.js";
+import { NODE_PATH, python, roomOf, startBot } from "./bots.js";
+import { assertDocumented } from "./schema.js";
+
+const blocks = (heading, language) => blocksOf("writing-a-bot.md", heading, language);
+
+/** A function that starts one of the page's blocks, in a folder that stands for the top of the repository. */
+function terminal(t, server) {
+  const cwd = scratchFolder(t);
+  symlinkSync(join(root, "protocol"), join(cwd, "protocol"));
+  const start = (block, room) => {
+    // With exec, the end of the test stops the bot itself and not only its shell.
+    const script = block.replace(/^(python3|node) (.*)$/gm, (_, program, rest) => {
+      return `exec "${program === "node" ? process.execPath : python}" ${rest} --url ${server.wsUrl}`;
+    });
+    return startProgram(t, inShell(script, server, room), { cwd, env: { NODE_PATH, no_proxy: "127.0.0.1" } });
+  };
+  return { start, cwd };
+}
+
+async function outputOf(program) {
+  const { code, stdout, stderr } = await program.ended;
+  assert.equal(code, 0, stderr);
+  return stdout;
+}
+
+const scoreIn = (output) => /score: (\d+) won, (\d+) lost, (\d+) drawn\n$/.exec(output).slice(1).map(Number);
+
+test("a first bot plays 100 games, and does far better with the page's choose()", async (t) => {
+  const { start, cwd } = terminal(t, await startServer(t, ["--store", "memory"]));
+  const [commands] = blocks("A first bot");
+  const [won, lost, drawn] = scoreIn(await outputOf(start(commands)));
+  assert.equal(won + lost + drawn, 100);
+
+  const file = join(cwd, "mybot.py");
+  const [better] = blocks("A first bot", "python");
+  writeFileSync(file, readFileSync(file, "utf8").replace(/^def choose.*\n(?: .*\n)+/m, better));
+  const [wonNow, lostNow] = scoreIn(await outputOf(start(commands.replace(/^cp .*/, ""))));
+  // A random bot's lead is 0 give or take 9, and this one's is 89 give or take 4.
+  assert.ok(wonNow - lostNow > 50, `${wonNow} won and ${lostNow} lost`);
+});
+
+test("the two bots play 20 games of ultimate at 200 ms a move, and the export has all 20", async (t) => {
+  const server = await startServer(t);
+  const { start, cwd } = terminal(t, server);
+  const [create, joinIt, exportIt] = blocks("A match between two bots");
+  const host = start(create);
+  const room = await roomOf(host);
+  const [hostSaid, guestSaid] = await Promise.all([host, start(joinIt, room)].map(outputOf));
+  await outputOf(start(exportIt, room));
+
+  const history = JSON.parse(readFileSync(join(cwd, "games.json"), "utf8"));
+  assertDocumented(history);
+  assert.deepEqual(
+    history.games.map(({ game, variant, players }) => [game, variant, players.X.name]),
+    Array.from({ length: 20 }, (_, index) => [index + 1, "ultimate", index % 2 ? "Bo" : "Ada"]),
+  );
+  assert.deepEqual(
+    hostSaid.match(/winner .*/g),
+    history.games.map(({ outcome }) => `winner ${outcome.winner ?? "nobody"} by ${outcome.reason}`),
+  );
+  const winsOf = (name) => history.games.filter((it) => it.players[it.outcome.winner]?.name === name).length;
+  assert.deepEqual(scoreIn(hostSaid), [winsOf("Ada"), winsOf("Bo"), winsOf(undefined)]);
+  assert.deepEqual(scoreIn(guestSaid), [winsOf("Bo"), winsOf("Ada"), winsOf(undefined)]);
+  const { clock } = await (await fetch(`${server.url}/api/rooms/${room}`)).json();
+  assert.deepEqual([clock.initial_ms, clock.per_move], [200, true]);
+});
+
+for (const file of ["bot.py", "bot.mjs"]) {
+  test(`${file} plays the variant and the level that it is told to`, async (t) => {
+    const server = await startServer(t);
+    const bot = startBot(t, server, file, "computer", "--variant=three_marks", "--level=hard", "--move-ms=5000");
+    const room = await roomOf(bot);
+    await outputOf(bot);
+    const { variant, players, clock } = await (await fetch(`${server.url}/api/rooms/${room}`)).json();
+    assert.deepEqual([variant, players.O.bot, clock.initial_ms, clock.per_move], ["three_marks", "hard", 5000, true]);
+  });
+}
+
+test("the agent learns three marks, from under 30% of games won to over 85%", async (t) => {
+  const [serve, learn] = blocks("Training at full speed");
+  const [, flags] = /^\.\/run --host 127\.0\.0\.1 (.*)/.exec(serve);
+  const { start } = terminal(t, await startServer(t, flags.split(" ")));
+  // With -S, Python sees no installed package.
+  const output = await outputOf(start(learn.replace("python3 ", "python3 -S ")));
+  const rates = [...output.matchAll(/won +(\d+)%/g)].map(([, rate]) => Number(rate));
+  assert.ok(rates[0] < 30 && rates.at(-1) > 85, output);
+});
