@@ -21,6 +21,8 @@ bool origin_matches(std::string_view origin, std::string_view pattern) {
 std::optional<std::string> normal_origin(std::string_view url) {
   const auto parsed = boost::urls::parse_uri(url);
   if (!parsed || parsed->encoded_host().empty()) return std::nullopt;
+  // Boost 1.81 takes the star of "https://a:*" for a path.
+  if (!parsed->encoded_path().empty() && !parsed->is_path_absolute()) return std::nullopt;
   boost::urls::url origin(*parsed);
   origin.normalize_scheme().normalize_authority().remove_userinfo();
   const std::string host = origin.host();

@@ -52,7 +52,8 @@ class Wire {
   template <class Buffers, class Handler>
   void async_read_some(const Buffers& buffers, Handler&& handler) {
     read_into_ = beast::buffers_front(buffers);
-    reader_ = std::forward<Handler>(handler);
+    // In Boost 1.81, move assignment of these handlers recurses for ever.
+    Reader(std::forward<Handler>(handler)).swap(reader_);
     on_read_wanted_();
   }
 
@@ -91,10 +92,12 @@ class Wire {
   friend void beast_close_socket(Wire& wire) { wire.channel_.close(); }
 
  private:
+  using Reader = asio::any_completion_handler<void(error_code, std::size_t)>;
+
   Channel& channel_;
   std::function<void()> on_read_wanted_;
   asio::mutable_buffer read_into_;
-  asio::any_completion_handler<void(error_code, std::size_t)> reader_;
+  Reader reader_;
 };
 
 }  // namespace ttt
