@@ -103,8 +103,8 @@ class Tab {
   /** The focused square's cell, or the focused control's name. */
   focused() {
     return this.page.evaluate(() => {
-      const { dataset, ariaLabel, innerText, value } = document.activeElement;
-      return dataset.cell ?? ariaLabel ?? (innerText || value);
+      const { dataset, ariaLabel, textContent, value } = document.activeElement;
+      return dataset.cell ?? ariaLabel ?? (textContent || value);
     });
   }
 
@@ -138,8 +138,9 @@ class Tab {
     return eventually(() => this.page.locator("[role=alert]").textContent(), pattern);
   }
 
+  /** The live log repeats much of what is shown, and is not itself seen. */
   sees(text) {
-    return this.page.getByText(text).filter({ visible: true }).waitFor();
+    return this.page.getByText(text).and(this.page.locator(":visible:not([role=log] *)")).waitFor();
   }
 
   /** The board as rows, such as "X.. .O. ...". */
