@@ -11,11 +11,25 @@ import { cost, crowd, peers } from "./scenarios/cost.js";
 import { latency, spectators } from "./scenarios/latency.js";
 import { connections, soak } from "./scenarios/memory.js";
 import { neighbours } from "./scenarios/neighbours.js";
+import { page } from "./scenarios/page.js";
 import { redis } from "./scenarios/redis.js";
 import { solver } from "./scenarios/solver.js";
 import { start } from "./scenarios/start.js";
 
-const SCENARIOS = { cost, crowd, peers, connections, latency, spectators, neighbours, redis, start, solver, soak };
+const SCENARIOS = {
+  cost,
+  crowd,
+  peers,
+  connections,
+  latency,
+  spectators,
+  neighbours,
+  redis,
+  start,
+  page,
+  solver,
+  soak,
+};
 
 const USAGE = `Usage: ./run bench [options] [scenario...]
 
