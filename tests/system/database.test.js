@@ -172,7 +172,11 @@ describe("a file that is taken from under a running server", { concurrency: true
     await sqlite(fileIn(server.folder), `VACUUM INTO '${copy}'`);
     await play(game, [0, 8]);
     renameSync(copy, fileIn(server.folder));
-    await untilStatus(server, "/readyz", 503);
+    const renamed = performance.now();
+    await until("the cause is logged", () => /error.*deleted or replaced/.test(server.logs));
+    assertBetween(performance.now() - renamed, 0, 2000, "the time to notice");
+    assert.equal((await http(server, "/readyz")).status, 503);
+    assertError(await game.o.request({ type: "move", cell: 1 }), "unavailable");
     await server.restart("SIGKILL");
     assert.deepEqual(stored((await http(server, `/api/rooms/${game.room}`)).json), stored(shown));
   });

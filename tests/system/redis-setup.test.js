@@ -57,6 +57,21 @@ describe("connecting to Redis", { concurrency: 4 }, () => {
     });
   }
 
+  test("the documented ACL is enough for two nodes, a history, and listing and deleting rooms", async (t) => {
+    const redis = await startRedis(t, { config: onlyUser(documentedUser) });
+    const token = "an-admin-token-for-the-tests";
+    const headers = { Authorization: `Bearer ${token}` };
+    const flags = ["--store", `${urlOf(redis, documentedUser[0], PASSWORD)}/1`, "--admin-token", token];
+    const [a, b] = await Promise.all([startServer(t, flags), startServer(t, flags)]);
+    const { x, o, room } = await startGame(t, a, { variant: "classic" }, b);
+    await play({ x, o }, [0, 3, 1, 4, 2]);
+    assert.equal((await http(b, `/api/rooms/${room}/games`)).json.games.length, 1);
+    assert.equal((await http(b, "/admin/rooms", { headers })).json.rooms[0].room, room);
+    assert.equal((await http(b, `/admin/rooms/${room}`, { method: "DELETE", headers })).status, 204);
+    assert.equal(await x.closed, 1008);
+    assert.doesNotMatch(a.logs + b.logs, / error: /);
+  });
+
   test("a Redis that cannot be used ends the start with the cause, and without the password", async (t) => {
     const redis = await startRedis(t, { config: ["--requirepass", PASSWORD] });
     const causes = [
@@ -102,9 +117,9 @@ describe("connecting to Redis", { concurrency: 4 }, () => {
     });
   }
 
-  test("a name look-up that takes longer than Redis may is waited for", async (t) => {
+  test("a name look-up that takes 5 s, as with a dead first name server, is waited for", async (t) => {
     const redis = await startRedis(t);
-    const slowHostsFile = "strace -D -f -o trace -P /etc/hosts -e inject=openat:delay_enter=3s".split(" ");
+    const slowHostsFile = "strace -D -f -o trace -P /etc/hosts -e inject=openat:delay_enter=5s".split(" ");
     const options = { wrapper: slowHostsFile, env: withSanitizerOption("detect_leaks=0") };
     const server = await startServer(t, ["--store", `redis://localhost:${redis.port}`], options);
     await assertPlays(t, server);
