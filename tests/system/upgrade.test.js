@@ -1,0 +1,105 @@
+// What one release stores, as another finds it. tests/upgrade/ does the same with a real older binary.
+import assert from "node:assert/strict";
+import { copyFileSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, test } from "node:test";
+import { connect, enter, play, startGame } from "../support/client.js";
+import { startCluster } from "../support/cluster.js";
+import { assertError, assertFields } from "../support/expect.js";
+import { startRedis } from "../support/redis.js";
+import { http } from "../support/requests.js";
+import { root, scratchFolder, startServer } from "../support/server.js";
+import { flagFalls } from "../support/timing.js";
+import { until } from "../support/wait.js";
+
+const fixture = (name) => join(root, "tests/data", name);
+const linesOf = (name) => readFileSync(fixture(name), "utf8").trim().split("\n");
+/** So that the rooms of a fixture have not expired. */
+const KEEPING_ROOMS = ["--room-ttl-seconds", "1000000000"];
+
+/** Each line of `shown` has a host's token, and the state and past games that the fixture's server last showed. */
+async function assertServes(t, server, shown) {
+  const rooms = linesOf(shown).map((line) => JSON.parse(line));
+  assert.equal(rooms.length, 12);
+  for (const { token, state, games } of rooms) {
+    const { players, clock, ...rest } = state;
+    const host = await enter(t, server, { type: "resume", room: state.room, token });
+    assertFields(host.state, rest);
+    if (clock) assertFields(host.state.clock, clock);
+    for (const mark of ["X", "O"]) assertFields(host.state.players[mark], players[mark]);
+    assert.deepEqual((await http(server, `/api/rooms/${state.room}/games`)).json.games, games);
+    if (state.status !== "playing") continue;
+    await host.request({ type: "resign" });
+    const later = (await http(server, `/api/rooms/${state.room}/games`)).json.games;
+    assert.deepEqual(later.slice(0, -1), games);
+    assertFields(later.at(-1), { game: state.game, moves: state.moves });
+  }
+}
+
+/** Stores a body under a room's code, as another node would, filed under a deadline that has passed. */
+async function storeAsDue(redis, room, hex) {
+  const bytes = hex.replace(/../g, (byte) => `\\${Number.parseInt(byte, 16)}`);
+  const script = `
+    local record = '1000 1 1 ${bytes}'
+    redis.call('SET', 'ttt:1:r:${room}', record)
+    redis.call('ZADD', 'ttt:1:lane:1', 1, '${room}')
+    redis.call('PUBLISH', 'ttt:1:0:${room}', record)
+    return 'stored'`;
+  assert.equal(await redis.cli("eval", script, "0"), "stored");
+}
+
+describe("between releases", { concurrency: true }, () => {
+  test("an SQLite file of format 3 opens whole, and its games go on", async (t) => {
+    const cwd = scratchFolder(t);
+    copyFileSync(fixture("format-3.db"), join(cwd, "tictactoe.db"));
+    await assertServes(t, await startServer(t, KEEPING_ROOMS, { cwd }), "format-3.shown.jsonl");
+  });
+
+  test("a Redis that release 1.1 filled opens whole, and its games go on", async (t) => {
+    const folder = scratchFolder(t);
+    copyFileSync(fixture("redis-1.1.rdb"), join(folder, "dump.rdb"));
+    const redis = await startRedis(t, { config: ["--dir", folder, "--appendonly", "no"] });
+    await assertServes(t, await startServer(t, ["--store", redis.url, ...KEEPING_ROOMS]), "redis-1.1.shown.jsonl");
+  });
+
+  test("a live timed room that a later release rewrites is unavailable, and is left alone", async (t) => {
+    const { redis, nodes } = await startCluster(t, 1, ["--room-ttl-seconds", "1"]);
+    const [node] = nodes;
+    const { x, o, room } = await startGame(t, node, { clock: { initial_ms: 600_000 } });
+    await play({ x, o }, [4, 0]);
+    // Format 99, the words "any layout at all", and their checksum.
+    await storeAsDue(redis, room, "63616e79206c61796f757420617420616c6c0d5c68714db499b0");
+    const asStored = () =>
+      Promise.all([redis.cli("--no-raw", "get", `ttt:1:r:${room}`), redis.cli("zscore", "ttt:1:lane:1", room)]);
+    const before = await asStored();
+
+    assertError(await x.request({ type: "move", cell: 8 }), "unavailable");
+    assertError(await (await connect(t, node)).request({ type: "resume", room, token: o.token }), "unavailable");
+    await Promise.all([x.close(), o.close()]);
+    await flagFalls(t, node, 2000);
+    assertError((await http(node, `/api/rooms/${room}`)).json, "unavailable");
+    assert.deepEqual(await asStored(), before);
+  });
+
+  test("while a 1.0 node holds a lease, only what it could not read is refused", async (t) => {
+    const { redis, nodes } = await startCluster(t, 1, ["--no-rate-limits"]);
+    const game = await startGame(t, nodes[0]);
+    const newcomer = await connect(t, nodes[0]);
+    // All that shows of a 1.0 node is a lease with no entry in "formats".
+    await redis.cli("zadd", "ttt:1:nodes", String(Date.now() + 600_000), "1");
+    await until("the node has read the roster", async () => {
+      const reply = await newcomer.request({ type: "create", variant: "ultimate" });
+      await newcomer.request({ type: "leave" });
+      return reply.code === "unavailable";
+    });
+    await play(game, [4, 0]);
+    const reaction = { type: "react", reaction: "hello" };
+    assertError(await game.x.request(reaction), "unavailable");
+    assertError(await game.x.request({ type: "undo" }), "unavailable");
+    assertError(await newcomer.request({ type: "match", variant: "three_marks" }), "unavailable");
+
+    await redis.cli("zrem", "ttt:1:nodes", "1");
+    await until("a reaction is taken", async () => (await game.x.request(reaction)).type === "state");
+    assert.equal((await game.o.stateWhere((state) => state.reaction)).reaction.count, 1);
+  });
+});
