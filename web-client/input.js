@@ -34,8 +34,11 @@ function swallowSecondPress(event) {
 /** @param {HTMLElement} square @param {MouseEvent} event */
 function pressSquare(square, { detail }) {
   const cell = Number(square.dataset.cell);
+  const isClosed = square.hasAttribute("aria-disabled");
+  // The first half of this double click played the square, so a refusal would only confuse.
+  if (isClosed && detail > 1) return;
   const mightMiss = detail > 0 && isByFinger && square.offsetWidth < FINGER_PIXELS;
-  if (mightMiss && state.chosen !== cell && !square.hasAttribute("aria-disabled")) return update({ chosen: cell });
+  if (mightMiss && state.chosen !== cell && !isClosed) return update({ chosen: cell });
   play(cell);
   // Arrows move between squares while one has the focus. Someone who clicked wants them to go on stepping.
   if (state.review && detail > 0) find("#next").focus({ preventScroll: true });

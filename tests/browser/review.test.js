@@ -18,7 +18,7 @@ test("Review steps through a game, values each free square and names the move th
   await tab.press("Show that move");
   await tab.shows("... .X. ...");
   assert.equal(await tab.nameOf(1), "top centre, O played next, loses in 6");
-  await tab.press("Next");
+  await tab.press(/^Next$/);
   assert.equal(await tab.square(0).innerText(), "wins in 5");
   const decoration = (label) => getComputedStyle(label).textDecorationLine;
   assert.equal(await tab.square(0).locator("small").evaluate(decoration), "none", "a label is no link");

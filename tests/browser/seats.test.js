@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { CONNECTION_ERRORS, joinScript, meet, takeTurns, visit } from "../support/browser.js";
+import { CONNECTION_ERRORS, ELSEWHERE, joinScript, meet, takeTurns, visit } from "../support/browser.js";
 import { enter } from "../support/client.js";
 import { startServer } from "../support/server.js";
 
@@ -25,12 +25,12 @@ test("a player who opens another site is away at once, and back when the browser
   await tab.page.evaluate(() =>
     addEventListener("pageshow", ({ persisted }) => sessionStorage.setItem("kept", persisted)),
   );
-  await tab.page.goto(`${server.url}/healthz`);
+  await tab.page.goto(`http://${ELSEWHERE}:${server.port}`);
   await script.stateWhere(({ players }) => !players.X.connected);
   await tab.page.goBack({ waitUntil: "commit" });
   await script.stateWhere(({ players }) => players.X.connected);
   // Playwright cannot drive a page that came from the back-forward cache, so the evidence is read from the next.
-  await tab.page.goto(`${server.url}/readyz`);
+  await tab.page.goto(server.url);
   assert.equal(await tab.page.evaluate("sessionStorage.kept"), "true", "the page was kept, not loaded again");
 });
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { CONNECTION_ERRORS, eventually, installClock, roomAt, visit } from "../support/browser.js";
+import { CONNECTION_ERRORS, ELSEWHERE, eventually, installClock, roomAt, visit } from "../support/browser.js";
 import { enter } from "../support/client.js";
 import { startServer } from "../support/server.js";
 
@@ -57,7 +57,7 @@ test("a seeker who is closed with 1013 seeks again", async (t) => {
 test("a seeker who opens another site leaves the queue at once, and is back in it on return", async (t) => {
   const server = await startServer(t);
   const tab = await seeker(t, server);
-  await tab.page.goto(`${server.url}/healthz`);
+  await tab.page.goto(`http://${ELSEWHERE}:${server.port}`);
   await eventually(() => sought(server), []);
   await tab.page.goBack({ waitUntil: "commit" });
   await eventually(() => sought(server), ["recursive"]);

@@ -1,7 +1,7 @@
 // What hands, keyboards and browsers do that nobody meant.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { installClock, joinScript, roomAt, takeTurns, visit } from "../support/browser.js";
+import { eventually, installClock, joinScript, roomAt, takeTurns, visit } from "../support/browser.js";
 import { startServer } from "../support/server.js";
 
 /** Clicks at the middle of `control`, waits for `between`, and clicks again as if 200 ms had passed. */
@@ -25,7 +25,7 @@ async function doubleClick({ page }, control, between) {
 
 test("a double click is one action, and a press elsewhere or a key works at once", async (t) => {
   const server = await startServer(t);
-  const tab = await visit(t, server.url, { viewport: { width: 1280, height: 720 } });
+  const tab = await visit(t, server.url, { viewport: { width: 768, height: 1024 } });
   const hit = await doubleClick(tab, tab.button("Play the computer"), () => tab.says(/Your turn/));
   assert.match(hit, /data-cell/, "the second click must land on a square, or this test shows nothing");
   await tab.move(0);
@@ -37,6 +37,20 @@ test("a double click is one action, and a press elsewhere or a key works at once
   await doubleClick(tab, tab.button("Leave"), () => tab.button("Play a friend").waitFor());
   assert.ok(await tab.page.getByRole("radio", { name: "Recursive" }).isChecked());
   assert.equal(tab.room, null);
+});
+
+test("a double click on a square sends one move, so no refusal follows it", async (t) => {
+  const sent = [];
+  const record = (link) => link.on("framesent", ({ payload }) => sent.push(JSON.parse(payload)));
+  const prepare = (context) => context.on("page", (page) => page.on("websocket", record));
+  const tab = await visit(t, (await startServer(t)).url, { prepare });
+  await tab.button("Same device").press("Enter");
+  await tab.square(4).click();
+  await tab.says(/O's turn/);
+  await tab.page.mouse.down({ clickCount: 2 });
+  await tab.page.mouse.up({ clickCount: 2 });
+  await tab.move(0);
+  await eventually(() => sent.filter(({ type }) => type === "move").map(({ cell }) => cell), [4, 0]);
 });
 
 test("New game asks first where nobody else would have to agree", async (t) => {

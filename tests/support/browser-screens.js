@@ -101,6 +101,8 @@ async function walkUltimate(t, server, tab, inspect) {
   await tab.page.goto(`${server.url}/?variant=ultimate&moves=${ULTIMATE_GAME}`);
   await tab.press("Show that move");
   await inspect("ultimate review");
+  await tab.page.getByRole("slider").fill("20");
+  await inspect("ultimate estimates");
 }
 
 /** Calls `inspect(name)` on each screen. `tab` needs `installClock`. */

@@ -128,6 +128,8 @@ class Tab {
     const now = await this.page.evaluate("Date.now()");
     await this.page.clock.setFixedTime(now);
     await this.page.clock.pauseAt(now + 1);
+    // The date was fixed only so that the pause could not be asked for in the past.
+    await this.page.clock.setSystemTime(now + 1);
   }
 
   says(pattern) {

@@ -1,7 +1,7 @@
 // Draws a position of 9 or 81 squares. The server says what is legal, what vanishes and what won.
 import { bestOf, compare, scoreOf } from "../lesson.js";
 import { boardOf } from "../protocol.js";
-import { ageName, boardName, squareName, worth } from "../words.js";
+import { ageName, boardName, percent, squareName, worth } from "../words.js";
 import { find, findAll, setAttributes, setText, stamp } from "./dom.js";
 
 /**
@@ -102,6 +102,8 @@ function drawSquare(view, cell, best) {
   const name = [
     squareName(cell, position),
     board[cell] ?? (ghost ? `${ghost} ${view.ghostIs}` : "empty"),
+    // A small square shows only its chances, so its name has those even when the result is proved.
+    boards && option?.result && percent(scoreOf(option)),
     label || (age && ageName(age)),
     isBest && "best",
     view.last === cell && "last move",
