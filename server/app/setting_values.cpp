@@ -34,13 +34,15 @@ RedisAddress read_redis_url(std::string_view text, bool tls) {
   if (url->has_query() || url->has_fragment()) {
     throw BadValue("takes no options after a ? or #; for TLS, start the URL with rediss://");
   }
-  if (url->has_port() && url->port_number() == 0) throw BadValue("must have a port from 1 to 65535");
+  // Boost 1.81's port_number() wraps round.
+  const auto port = url->has_port() ? read_digits(url->port()) : RedisAddress().port;
+  if (!port || *port == 0 || *port > UINT16_MAX) throw BadValue("must have a port from 1 to 65535");
   const std::string path = url->path();
   const auto database = path.size() > 1 ? read_digits(path.substr(1)) : 0;
   if (!database || *database > largest) throw BadValue("must have a database's number, or nothing, after its host");
 
   RedisAddress address{.host = url->host_address(), .database = static_cast<unsigned>(*database), .tls = tls};
-  if (url->has_port()) address.port = url->port_number();
+  address.port = static_cast<std::uint16_t>(*port);
   // As redis-cli does, take a lone word before the @ for the password.
   address.user = url->has_password() ? url->user() : "";
   address.password = url->has_password() ? url->password() : url->user();

@@ -40,12 +40,15 @@ test("listed values take any case and spaces, and null is the default", async (t
   assertFields(plain.state, { variant: "recursive", you: "X", status: "waiting", clock: null });
 });
 
-test("a name is trimmed, and otherwise comes back as it was sent, after a restart too", async (t) => {
+test("a name loses only what would disturb the text around it, and is the same after a restart", async (t) => {
   const server = await startServer(t);
-  const kept = ["😀".repeat(32), "محمد", "李 小龍", "👩‍👩‍👧", '"\\/{}%s', "<img src=x onerror=alert(1)>", "a\u2028b"];
+  const kept = ["😀".repeat(32), "محمد", "李 小龍", "👩‍👩‍👧", '"\\/{}%s', "<img src=x onerror=alert(1)>"];
   const cases = [
     ...kept.map((name) => [name, name]),
     [` ${"a".repeat(32)}\t\n`, "a".repeat(32)],
+    ["a\u2028b", "ab"],
+    ["\u2069\u202Eab", "ab"],
+    ["\u200B", null],
     ["", null],
     ["  ", null],
   ];

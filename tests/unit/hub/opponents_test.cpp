@@ -65,6 +65,19 @@ TEST_CASE_METHOD(World, "a seeker who has gone is never paired, and their room g
   CHECK(connect().ask("resume", gone)["code"] == "room_not_found");
 }
 
+TEST_CASE_METHOD(World, "a seeker who keeps changing their mind is not paired with themselves, and uses up no rooms") {
+  backend.table = RecordTable(1);
+  Visitor& seeker = connect();
+  for (int round = 0; round < 30; ++round) {
+    seeker.link.write(seek);
+    seeker.link.write(R"({"type":"leave"})");
+  }
+  loop.run_for(1s);
+  const auto is_waiting = [](const Json& message) { return message.value("status", "") == "waiting"; };
+  CHECK(seeker.heard.size() == 90);
+  CHECK(std::ranges::count_if(seeker.heard, is_waiting) == 30);
+}
+
 TEST_CASE_METHOD(World, "seekers who hang up while queued behind others are paired with nobody") {
   std::array<std::vector<Visitor*>, 2> gone_and_live;
   for (std::size_t count = 0; count < 100; ++count) gone_and_live[count % 2].emplace_back(&connect())->link.write(seek);

@@ -107,6 +107,23 @@ TEST_CASE_METHOD(World, "a guard that is out of date refuses any request, and ch
   CHECK(both.ask(R"({"type":"sync"})")["version"] == version);
 }
 
+TEST_CASE_METHOD(World, "the version rises with every change, and with nothing else") {
+  const Pair game = start_game();
+  for (const char* change :
+       {R"({"type":"move","cell":4})", R"({"type":"new_game"})", R"({"type":"new_game","accept":false})",
+        R"({"type":"undo"})", R"({"type":"react","reaction":"oops"})", R"({"type":"resign"})", R"({"type":"new_game"})"}) {
+    CAPTURE(change);
+    const Json before = game.x.state["version"];
+    const Json after = game.x.ask(change)["version"];
+    CHECK(after > before);
+    CHECK(game.x.move(4)["type"] == "error");
+    CHECK(game.x.ask(R"({"type":"sync"})")["version"] == after);
+  }
+  // The last wish lapses.
+  game.x.drop();
+  CHECK(game.o.state["version"] > game.x.state["version"]);
+}
+
 TEST_CASE_METHOD(World, "names, wins and tokens follow the marks when they swap") {
   const Pair game = start_game(R"({"variant":"classic","name":"Ada"})");
   game.play({0, 3, 1, 4, 2});
