@@ -12,7 +12,6 @@ import { flagFalls, untilSynced } from "../support/timing.js";
 const timed = (initial_ms) => ({ clock: { initial_ms } });
 
 describe("clocks", { concurrency: true }, () => {
-
   test("a move made while the server is paused is played, however long the pause", async (t) => {
     const [server, other] = await Promise.all([startServer(t), startServer(t)]);
     const { x, o } = await startGame(t, server, timed(2000));

@@ -41,4 +41,3 @@ test("random marks fall both ways, and no code or token comes twice", async (t) 
   for (const token of distinct("token")) assert.match(token, /^[\w-]{22,}$/);
   assert.deepEqual([distinct("room").size, distinct("token").size], [60, 60]);
 });
-

@@ -33,4 +33,3 @@ test("a token reaches nobody but its holder, nor the disk, nor the log", async (
   assert.ok(!disk.includes(x.token) && !disk.includes(Buffer.from(x.token, "base64url")));
   assert.ok(!JSON.stringify([o.messages, spectator.messages, body, server.logs]).includes(x.token));
 });
-

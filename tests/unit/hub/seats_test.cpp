@@ -111,7 +111,8 @@ TEST_CASE_METHOD(World, "the version rises with every change, and with nothing e
   const Pair game = start_game();
   for (const char* change :
        {R"({"type":"move","cell":4})", R"({"type":"new_game"})", R"({"type":"new_game","accept":false})",
-        R"({"type":"undo"})", R"({"type":"react","reaction":"oops"})", R"({"type":"resign"})", R"({"type":"new_game"})"}) {
+        R"({"type":"undo"})", R"({"type":"react","reaction":"oops"})", R"({"type":"resign"})",
+        R"({"type":"new_game"})"}) {
     CAPTURE(change);
     const Json before = game.x.state["version"];
     const Json after = game.x.ask(change)["version"];
