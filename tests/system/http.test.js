@@ -1,27 +1,38 @@
 // The page, the read-only API and the probes.
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
-import { extname, join } from "node:path";
+import { extname } from "node:path";
 import { test } from "node:test";
 import { enter, play, startGame } from "../support/client.js";
 import { assertError } from "../support/expect.js";
 import { bareConnection, http } from "../support/requests.js";
-import { root, startServer } from "../support/server.js";
+import { startServer } from "../support/server.js";
 
-const TYPES = { ".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml" };
+const TYPES = { ".png": "image/png", ".svg": "image/svg+xml", ".webmanifest": "application/manifest+json" };
 const ROUTES = ["/", "/api/analysis", "/api/asyncapi.json", "/api/rooms/00000000", "/healthz", "/readyz", "/nowhere"];
-const pageFiles = readdirSync(join(root, "web-client")).filter((name) => extname(name) in TYPES);
 const statusesIn = (heard) => [...heard.matchAll(/HTTP\/1\.[01] (\d+) /g)].map((match) => Number(match[1]));
 
-test("every file of the page is served from the binary, with its type", async (t) => {
+test("the page and the files that it links to are served from the binary, with their types", async (t) => {
   const server = await startServer(t);
-  assert.ok(pageFiles.includes("index.html"));
-  for (const name of pageFiles) {
-    const { status, headers, body } = await http(server, name === "index.html" ? "/?room=ABC&utm=1" : `/${name}`);
+  const page = await http(server, "/?room=ABC&utm=1");
+  assert.deepEqual([page.status, page.headers["content-type"].split(";")[0]], [200, "text/html"]);
+  const linked = [...page.body.matchAll(/<link [^>]*href="([^":]+)"/g)].map((match) => match[1]);
+  assert.ok(linked.length > 0);
+  for (const name of linked) {
+    const { status, headers } = await http(server, `/${name}`);
     assert.deepEqual([name, status, headers["content-type"].split(";")[0]], [name, 200, TYPES[extname(name)]]);
-    assert.equal(body, readFileSync(join(root, "web-client", name), "utf8"));
     assert.equal(headers["x-content-type-options"], "nosniff");
   }
+});
+
+test("the page is compressed only for a client that accepts gzip", async (t) => {
+  const server = await startServer(t);
+  const answers = { "": undefined, br: undefined, "gzip;q=0": undefined, "br, GZIP;q=0.5": "gzip", gzip: "gzip" };
+  for (const [accepted, encoding] of Object.entries(answers)) {
+    const { headers } = await http(server, "/", { headers: { "Accept-Encoding": accepted } });
+    assert.deepEqual([accepted, headers["content-encoding"], headers.vary], [accepted, encoding, "Accept-Encoding"]);
+  }
+  const unpacked = await (await fetch(server.url, { headers: { "Accept-Encoding": "gzip" } })).text();
+  assert.equal(unpacked, (await http(server, "/")).body);
 });
 
 test("an ETag names the content, outlasts a restart, and earns a 304", async (t) => {
@@ -36,7 +47,7 @@ test("an ETag names the content, outlasts a restart, and earns a 304", async (t)
     assert.deepEqual([status, body, headers.etag], [304, "", etag]);
   }
   assert.equal((await ask("/", '"other"')).status, 200);
-  assert.equal((await ask("/style.css", etag)).status, 200);
+  assert.equal((await ask("/api/asyncapi.json", etag)).status, 200);
 });
 
 test("the page has a strict policy, and gives away no room code as a referrer", async (t) => {

@@ -100,10 +100,13 @@ TEST_CASE_METHOD(WatchedRoom, "pushes, replies and pongs never cut into each oth
   }
   REQUIRE(last_channel.lock()->unsent() > 0);
   CHECK(last_channel.lock()->unsent() < 10'000);
+  // A ping does not wait for the request before it, so the last pong may come ahead of the last reply.
   run_until([&] {
     pass(5ms);
     return count_of(spectator.listen(), payload) == 200;
   });
+  pass(100ms);
+  spectator.listen();
 
   int replies = 0;
   for (const auto& [opcode, text] : frames_in(spectator.heard)) {
@@ -187,6 +190,8 @@ TEST_CASE_METHOD(TestSite, "a move that arrived in time is not lost while it wai
     while (last_channel.lock()->input().empty()) context.poll();
     loop.run_for(3s);
   });
+  // The task's three seconds must lie within this call, which would otherwise set the time back as it ends.
+  loop.run_for(3s);
   pass(100ms);
   const auto state = last_message(player.listen());
   CHECK(state["moves"] == nlohmann::json{4, 0, 8});
