@@ -2,6 +2,13 @@
 export const KIB = 1024;
 export const MB = 1e6;
 
+/** The milliseconds that `action` takes. @param {() => Promise<unknown>} action */
+export async function timed(action) {
+  const start = performance.now();
+  await action();
+  return performance.now() - start;
+}
+
 export function quantile(values, share) {
   const sorted = [...values].sort((a, b) => a - b);
   const position = (sorted.length - 1) * share;

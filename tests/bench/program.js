@@ -47,6 +47,12 @@ export class Program {
     throw new Error(`${this.name} ended with ${signal ?? code} before it printed ${pattern}\n${this.#errors}`);
   }
 
+  /** A load that has crashed would make the server look better than it is. */
+  requireRunning() {
+    const ending = this.#child.signalCode ?? this.#child.exitCode;
+    if (ending !== null) throw new Error(`${this.name} ended early with ${ending}\n${this.#errors}`);
+  }
+
   /** User and system time of all threads. The scheduler counts nanoseconds, where `stat` counts 10 ms ticks. */
   cpuMicroseconds() {
     const tasks = `/proc/${this.#child.pid}/task`;

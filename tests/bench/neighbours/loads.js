@@ -74,11 +74,27 @@ async function toggleAsOpponent(port, room, copies) {
   })();
 }
 
+/** Plays `ultimate` against `expert`, and answers each of its moves at once. @param {number} port */
+async function keepBotThinking(port) {
+  const player = await Player.connect(port, HOSTILE_ADDRESS);
+  player.on("state", ({ status, turn, you }) => {
+    if (status === "finished" || turn === you) player.socket.send(JSON.stringify(player.nextRequest()));
+  });
+  await player.insist({ type: "create", variant: "ultimate", opponent: "bot", level: "expert" });
+}
+
+/** Opens a room and fills its seat with connections that all start games. @param {number} port */
+async function fillOwnSeat(port) {
+  const { seat } = await (await Player.connect(port, HOSTILE_ADDRESS)).enter({ type: "create", opponent: "self" });
+  const resume = message({ type: "resume", room: seat.room, token: seat.token });
+  await webSocketSwarm(port, 63, (socket) => socket.write(resume, () => flood(socket, message({ type: "new_game" }))));
+}
+
 /**
  * @typedef {object} Load
  * @property {string} title
- * @property {(port: number, room: string) => Promise<unknown>} start `room` has a victim in it, if the load has one.
- * @property {"player" | "slow reader"} [victim] Who the hostile address plays against.
+ * @property {(port: number, room: string) => Promise<unknown>} start `room` is the victim's, if they wait in one.
+ * @property {keyof import("./victims.js").VICTIMS} [victim] Whom it is aimed at, if not just anyone who plays.
  * @property {(string | number)[]} [flags]
  * @property {number} [openFiles]
  */
@@ -113,7 +129,7 @@ export const LOADS = {
   },
   crowd: {
     title: "The opponent opens 930 spectators, and 62 copies of their seat that toggle `new_game`",
-    victim: "player",
+    victim: "opponent",
     async start(port, room) {
       await webSocketSwarm(port, 930, (socket) => socket.write(message({ type: "watch", room })));
       await toggleAsOpponent(port, room, 62);
@@ -121,7 +137,7 @@ export const LOADS = {
   },
   slow: {
     title: "The opponent of a player who reads at 400 kbit/s toggles `new_game`",
-    victim: "slow reader",
+    victim: "slowReader",
     start: (port, room) => toggleAsOpponent(port, room, 1),
   },
   rooms: {
@@ -132,6 +148,11 @@ export const LOADS = {
       return webSocketSwarm(port, 100, (socket) => flood(socket, Buffer.concat(requests.map(message))));
     },
   },
+  thinking: {
+    title: "200 games of `ultimate` keep the `expert` bot thinking",
+    victim: "botPlayer",
+    start: (port) => Promise.all(Array.from({ length: 200 }, () => keepBotThinking(port))),
+  },
   games: {
     title: "1,000 WebSockets each start games as fast as they may",
     start: (port) =>
@@ -139,6 +160,30 @@ export const LOADS = {
         socket.write(message({ type: "create", opponent: "self" }));
         flood(socket, message({ type: "new_game" }));
       }),
+  },
+  copies: {
+    title: "15 rooms each have 64 copies of a seat, which all start games",
+    start: (port) => Promise.all(Array.from({ length: 15 }, () => fillOwnSeat(port))),
+  },
+  seekers: {
+    title: "1,000 WebSockets ask for a quick match and leave it",
+    victim: "seeker",
+    start(port) {
+      const requests = Buffer.concat([message({ type: "match" }), message({ type: "leave" })]);
+      return webSocketSwarm(port, 1000, (socket) => flood(socket, requests));
+    },
+  },
+  guesses: {
+    title: "1,000 WebSockets try to resume rooms that do not exist",
+    start(port) {
+      let code = 10_000_000;
+      const guess = () => message({ type: "resume", room: String(code++), token: "a".repeat(22) });
+      return webSocketSwarm(port, 1000, (socket) => flood(socket, guess()));
+    },
+  },
+  churn: {
+    title: "200 clients connect and hang up, over and over",
+    start: (port) => swarm(port, 200, (socket) => socket.resetAndDestroy(), 0),
   },
   json: {
     title: "1,000 WebSockets send requests of 4 KiB that are slow to parse",

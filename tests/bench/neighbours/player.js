@@ -49,6 +49,11 @@ export class Player extends EventEmitter {
     return reply;
   }
 
+  /** Resolves when another state has come. */
+  async nextState() {
+    await once(this, "state", { signal: AbortSignal.timeout(PATIENCE_MS) });
+  }
+
   /** Enters a room, and resolves once its state is known. @param {object} request */
   async enter(request) {
     await this.insist(request);

@@ -3,19 +3,13 @@ import { on, once } from "node:events";
 import { Agent, get } from "node:http";
 import { json } from "node:stream/consumers";
 import WebSocket from "ws";
-import { fixed, MB, median, quantile, table, verdict } from "../figures.js";
+import { fixed, MB, median, quantile, table, timed, verdict } from "../figures.js";
 
 const REPEATS = 1000;
 const LONGEST_GAMES = {
   recursive: Array.from({ length: 26 }, (_, ply) => [0, 1, 7, 4, 2, 6, 3, 5, 8][ply % 9]),
   classic: [0, 1, 2, 4, 3, 5, 7, 6, 8],
 };
-
-async function milliseconds(action) {
-  const start = performance.now();
-  await action();
-  return performance.now() - start;
-}
 
 /** Each of these gives a function that makes one request and resolves to its round trip. */
 function analyst(server, variant) {
@@ -24,7 +18,7 @@ function analyst(server, variant) {
   return async () => {
     const url = `${server.url}/api/analysis?variant=${variant}&moves=${moves}`;
     let response;
-    const time = await milliseconds(async () => {
+    const time = await timed(async () => {
       [response] = await once(get(url, { agent }), "response");
     });
     const answer = await json(response);
@@ -50,7 +44,7 @@ async function botOpponent(server, variant) {
     if (state.status === "finished") await requestUntilOurTurn({ type: "new_game" });
     const ply = state.moves.length;
     const cell = state.legal[Math.floor(Math.random() * state.legal.length)];
-    const time = await milliseconds(() => requestUntilOurTurn({ type: "move", cell }));
+    const time = await timed(() => requestUntilOurTurn({ type: "move", cell }));
     const botAnswered = state.moves.length === ply + 2;
     return botAnswered ? time : move();
   };

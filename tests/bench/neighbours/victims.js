@@ -1,0 +1,119 @@
+// Whom a hostile load may be aimed at, and how the harm to each is measured.
+import { once } from "node:events";
+import { createConnection, createServer } from "node:net";
+import { setTimeout as delay } from "node:timers/promises";
+import { fixed, median, timed, verdict } from "../figures.js";
+import { Player } from "./player.js";
+
+export const STRANGER_ADDRESS = "127.0.0.2";
+/** 400 kbit/s. */
+const SLOW_LINK = { bytes: 2500, everyMs: 50 };
+const SEEK_INTERVAL_MS = 100;
+
+/**
+ * The times that `measure` gives over `seconds`. It gives nothing for a try that does not count.
+ * @param {number} seconds @param {number} intervalMs @param {() => Promise<number | undefined>} measure
+ */
+export async function sample(seconds, intervalMs, measure) {
+  const times = [];
+  const end = performance.now() + seconds * 1000;
+  for (; performance.now() < end; await delay(intervalMs)) {
+    const time = await measure();
+    if (time !== undefined) times.push(time);
+  }
+  if (times.length === 0) throw new Error("nothing could be measured");
+  return times;
+}
+
+/** A player whose connection reads from the server at 400 kbit/s. @param {number} port */
+async function connectSlowly(port) {
+  const relay = createServer((near) => {
+    const onread = {
+      buffer: Buffer.alloc(SLOW_LINK.bytes),
+      callback(/** @type {number} */ size, /** @type {Uint8Array} */ bytes) {
+        near.write(Buffer.from(bytes.subarray(0, size)));
+        setTimeout(() => far.resume(), (SLOW_LINK.everyMs * size) / SLOW_LINK.bytes);
+        return false;
+      },
+    };
+    const far = createConnection({ host: "127.0.0.1", port, localAddress: STRANGER_ADDRESS, onread });
+    far.on("error", () => {}).on("close", () => near.destroy());
+    near.on("error", () => {}).on("close", () => far.destroy());
+    near.pipe(far);
+    relay.close();
+  });
+  await once(relay.listen(0, "127.0.0.1"), "listening");
+  return Player.connect(/** @type {import("node:net").AddressInfo} */ (relay.address()).port, STRANGER_ADDRESS);
+}
+
+/** Times a request that enters a room, until `isServed` holds of the state, and then leaves. @param {Player} player */
+async function timeVisit(player, /** @type {object} */ request, isServed = () => true) {
+  const time = await timed(async () => {
+    await player.enter(request);
+    while (!isServed()) await player.nextState();
+  });
+  await player.insist({ type: "leave" });
+  return time;
+}
+
+/**
+ * @typedef {object} Victim One who has arrived before the load starts.
+ * @property {string} [room] Where they wait for an opponent.
+ * @property {Player[]} [players] Those whose moves are timed, in place of two strangers'.
+ * @property {(seconds: number) => Promise<{sentence: string, check: string}>} [suffer] Measures what else they notice.
+ */
+
+/** @satisfies {Record<string, (port: number, seconds: number) => Promise<Victim>>} */
+export const VICTIMS = {
+  async opponent(port) {
+    const player = await (await Player.connect(port, STRANGER_ADDRESS)).enter({ type: "create" });
+    return { room: player.seat.room, players: [player] };
+  },
+
+  async slowReader(port) {
+    const player = await (await connectSlowly(port)).enter({ type: "create" });
+    return {
+      room: player.seat.room,
+      async suffer(seconds) {
+        const lags = await sample(seconds * 2, 0, () => timed(() => player.insist({ type: "ping" })));
+        player.socket.terminate();
+        const lag = Math.max(...lags) / 1000;
+        return {
+          sentence: `The player at 400 kbit/s stayed connected, and was at most ${fixed(lag, 1)} s behind.`,
+          check: `seconds behind ${verdict(lag, "under", 5)}`,
+        };
+      },
+    };
+  },
+
+  async botPlayer(port, secondsAlone) {
+    const player = await Player.connect(port, STRANGER_ADDRESS);
+    // With a seed, the bot's opening move is the same work every time.
+    const create = { type: "create", variant: "ultimate", opponent: "bot", level: "expert", mark: "O", seed: 1 };
+    const medianWait = async (/** @type {number} */ seconds) =>
+      median(await sample(seconds, 0, () => timeVisit(player, create, () => player.state.moves.length > 0)));
+    const alone = await medianWait(secondsAlone);
+    return {
+      async suffer(seconds) {
+        const wait = await medianWait(seconds);
+        return {
+          sentence: `Beside the 200 games, a stranger's \`expert\` bot took ${fixed(wait)} ms, against ${fixed(alone)} ms alone.`,
+          check: `times a bot's usual wait ${verdict(wait / alone, "at most", 3)}`,
+        };
+      },
+    };
+  },
+
+  async seeker(port) {
+    const player = await Player.connect(port, STRANGER_ADDRESS);
+    return {
+      async suffer(seconds) {
+        const wait = median(await sample(seconds, SEEK_INTERVAL_MS, () => timeVisit(player, { type: "match" })));
+        return {
+          sentence: `Beside the 1,000 seekers, a stranger's \`match\` was answered in ${fixed(wait)} ms.`,
+          check: `ms for a quick match ${verdict(wait, "under", 500)}`,
+        };
+      },
+    };
+  },
+};
