@@ -16,9 +16,13 @@ class Table {
   versions = new Map();
   latest = null;
 
+  constructor(view) {
+    this.view = view;
+  }
+
   /** A lost change shows up as a version with two meanings, or as two games that part ways. */
   witness(state) {
-    const shown = stored(state);
+    const shown = this.view(state);
     assert.deepEqual(shown, this.versions.get(shown.version) ?? shown);
     this.versions.set(shown.version, shown);
     const [older, newer] = [this.latest ?? shown, shown].sort((a, b) => a.version - b.version);
@@ -103,8 +107,9 @@ class Load {
   #tables = [];
   #closing = false;
 
-  constructor(servers, games) {
+  constructor(servers, games, view) {
     this.servers = servers;
+    this.view = view;
     this.lanes = times(games, () =>
       this.#playGames().catch((error) => {
         this.failure ??= error;
@@ -125,14 +130,14 @@ class Load {
     if (this.failure) throw this.failure;
     for (const { latest } of this.#tables) {
       assert.equal(latest.status, "finished");
-      assert.deepEqual(stored((await http(anyOf(this.servers), `/api/rooms/${latest.room}`)).json), latest);
+      assert.deepEqual(this.view((await http(anyOf(this.servers), `/api/rooms/${latest.room}`)).json), latest);
     }
     return this.#tables.length;
   }
 
   async #playGames() {
     while (!this.#closing) {
-      const table = new Table();
+      const table = new Table(this.view);
       this.#tables.push(table);
       const host = new Player(this, table, { type: "create" });
       const { room } = await this.#until("a room is made", () => host.state);
@@ -150,9 +155,12 @@ class Load {
   }
 }
 
-/** Keeps `games` games going on `servers`, each with two guests who race for its free seat. */
-export function startLoad(t, servers, games) {
-  const load = new Load(servers, games);
+/**
+ * Keeps `games` games going on `servers`, each with two guests who race for its free seat.
+ * `view` gives the part of a state on which the servers must agree.
+ */
+export function startLoad(t, servers, games, view = stored) {
+  const load = new Load(servers, games, view);
   defer(t, () => {
     load.abandoned = true;
     load.failure ??= new Error("the test has ended");

@@ -56,9 +56,9 @@ class Server {
 
   /** Starts the process. A second start reuses the port, the folder and so the database. */
   async start(flags = this.flags) {
-    const { cwd, env, wrapper = [] } = this.options;
+    const { cwd, env, wrapper = [], program = binary } = this.options;
     const address = ["--host", "127.0.0.1", "--port", String(this.port ?? 0)];
-    const [command, ...args] = [...wrapper, binary, ...address, ...flags];
+    const [command, ...args] = [...wrapper, program, ...address, ...flags];
     this.process = spawn(command, args, { cwd, env: cleanEnvironment(env), stdio: ["ignore", "pipe", "pipe"] });
     this.process.stderr.setEncoding("utf8").on("data", (text) => {
       this.logs += text;
@@ -94,7 +94,7 @@ class Server {
 /**
  * A running server, on SQLite in a folder of its own unless `flags` say otherwise. The test fails
  * if the server does not exit cleanly at its end, which is how a sanitizer's report is noticed.
- * `options` are `cwd`, `env`, and `wrapper`: a command, such as prlimit, that runs the binary.
+ * `options` are `cwd`, `env`, `program`: another binary, and `wrapper`: a command, such as prlimit, that runs it.
  */
 export async function startServer(t, flags = [], options = {}) {
   const server = new Server(flags, { ...options, cwd: options.cwd ?? scratchFolder(t) });
