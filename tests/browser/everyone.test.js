@@ -33,7 +33,15 @@ function layoutFaults() {
   return faults;
 }
 
-test("every screen passes axe-core in both themes, fits 320 px and keeps its names apart", async (t) => {
+/** Runs in the page. Forced colours put a patch of the page's own colour behind all text, whatever its background. */
+function unreadableTexts() {
+  const paper = getComputedStyle(document.documentElement).backgroundColor;
+  return [...document.querySelectorAll("body *")]
+    .filter((element) => element.checkVisibility() && element.textContent && getComputedStyle(element).color === paper)
+    .map(({ textContent }) => textContent);
+}
+
+test("every screen passes axe-core in both themes, can be read in forced colours, fits 320 px and keeps its names apart", async (t) => {
   const server = await startServer(t);
   const prepare = async (context) => {
     await installClock(context);
@@ -50,6 +58,9 @@ test("every screen passes axe-core in both themes, fits 320 px and keeps its nam
       const faults = violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
       assert.deepEqual([...faults, ...(await page.evaluate(layoutFaults))], [], `${screen}, ${colorScheme}`);
     }
+    await page.emulateMedia({ forcedColors: "active" });
+    assert.deepEqual(await page.evaluate(unreadableTexts), [], `${screen}, in forced colours`);
+    await page.emulateMedia({ forcedColors: "none" });
     assert.equal(await page.locator("[role=status], output").count(), 1, screen);
     const names = await page
       .getByRole("button")
@@ -124,6 +135,8 @@ test("the board, the turn and the clocks are in view together, and grow to fill 
       const isInView = box.x >= 0 && box.y >= 0 && box.x + box.width <= width && box.y + box.height <= height;
       assert.ok(isInView, `${part} at ${size}: ${JSON.stringify(box)}`);
     }
+    const cutOff = (parts) => parts.filter((part) => part.scrollWidth > part.clientWidth).map((part) => part.outerHTML);
+    assert.deepEqual(await tab.page.$$eval(".seat small", cutOff), [], size);
     const board = await tab.page.locator("#board").boundingBox();
     assert.ok(board.width >= 0.8 * Math.min(width, height), `the board is ${board.width} px at ${size}`);
   }

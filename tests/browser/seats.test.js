@@ -34,6 +34,20 @@ test("a player who opens another site is away at once, and back when the browser
   assert.equal(await tab.page.evaluate("sessionStorage.kept"), "true", "the page was kept, not loaded again");
 });
 
+test("Back leaves the game at once, and Forward returns to the seat", async (t) => {
+  const server = await startServer(t);
+  const tab = await visit(t, server.url);
+  await tab.press("Play a friend");
+  await tab.inviteLink();
+  const guest = await enter(t, server, { type: "join", room: tab.room });
+  await tab.move(4);
+  await tab.page.goBack();
+  await guest.stateWhere(({ players }) => !players.X.connected);
+  await tab.page.goForward();
+  await guest.stateWhere(({ players }) => players.X.connected);
+  await tab.says(/You are X/);
+});
+
 test("a host who opens their own invite is told so, and both tabs are one player", async (t) => {
   const server = await startServer(t);
   const host = await visit(t, server.url);

@@ -63,6 +63,15 @@ test("a seeker who opens another site leaves the queue at once, and is back in i
   await eventually(() => sought(server), ["recursive"]);
 });
 
+test("Back leaves the queue at once, and Forward joins it again", async (t) => {
+  const server = await startServer(t);
+  const tab = await seeker(t, server);
+  await tab.page.goBack();
+  await eventually(() => sought(server), []);
+  await tab.page.goForward();
+  await eventually(() => sought(server), ["recursive"]);
+});
+
 test("a seeker plays the computer, stays in the queue over a reload, and is brought to the real game", async (t) => {
   const server = await startServer(t);
   const tab = await seeker(t, server, { prepare: installClock });
