@@ -1,7 +1,7 @@
 // --backup: a whole copy of the SQLite store, or none.
 import assert from "node:assert/strict";
 import { copyFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { describe, test } from "node:test";
 import { enter, play, startGame } from "../support/client.js";
 import { stored } from "../support/expect.js";
@@ -46,8 +46,9 @@ describe("--backup", { concurrency: true }, () => {
   test("the manual's commands take one, and restore it over what a killed server left", async (t) => {
     const server = await startServer(t);
     const follow = async (heading) => {
-      const options = { cwd: server.folder, env: { PATH: `${dirname(binary)}:${process.env.PATH}` } };
-      const { code, stderr } = await runProgram(t, ["bash", "-e", "-c", blocksOf("storage.md", heading)[0]], options);
+      const script = blocksOf("storage.md", heading)[0].replace("tictactoe-server", '"$SERVER"');
+      const options = { cwd: server.folder, env: { SERVER: binary } };
+      const { code, stderr } = await runProgram(t, ["bash", "-e", "-c", script], options);
       assert.equal(code, 0, stderr);
     };
     const game = await startGame(t, server);
