@@ -64,7 +64,7 @@ Cell choose_move(const Game& game, Level level, std::uint32_t seed, const std::a
   const std::uint32_t lot = lot_for(game, seed);
 
   if (game.variant() == Variant::ultimate && level != Level::easy) {
-    return ultimate::best_move(game, ultimate::budget_of(level), lot, cancelled);
+    return ultimate::search(game, ultimate::strength_of(level), lot, cancelled).cell;
   }
   if (level == Level::hard) level = (lot >> 16U) % 5 == 0 ? Level::medium : Level::perfect;
   const CellSet candidates = candidate_moves(game, level);

@@ -4,7 +4,7 @@
 
 namespace ttt {
 
-/// Random numbers for playouts, where they must be quick and the same on every machine. It is a
+/// Random numbers for searches, where they must be quick and the same on every machine. It is a
 /// linear congruential generator with Knuth's constants, of which only the good, high bits are used.
 class FastRandom {
  public:
@@ -14,6 +14,12 @@ class FastRandom {
   [[nodiscard]] unsigned below(unsigned bound) {
     state_ = state_ * multiplier + increment;
     return static_cast<unsigned>(((state_ >> 32U) * bound) >> 32U);
+  }
+
+  /// A number from 0 up to 1.
+  [[nodiscard]] float fraction() {
+    constexpr unsigned steps = 1U << 16U;
+    return static_cast<float>(below(steps)) / steps;
   }
 
  private:

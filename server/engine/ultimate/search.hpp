@@ -9,12 +9,26 @@
 
 namespace ttt::ultimate {
 
-/// How many playouts a level that searches may spend on a move.
-[[nodiscard]] unsigned budget_of(Level level);
+struct Strength {
+  /// The work that a move may take, counted in positions judged and playouts.
+  unsigned budget;
+  /// How far each estimate may be moved at random. A little makes games differ, and a lot makes mistakes.
+  float noise;
+};
 
-/// The best move that `budget` playouts find, in a game that is not over.
-[[nodiscard]] Cell best_move(const Game& game, unsigned budget, std::uint32_t seed,
-                             const std::atomic<bool>* cancelled = nullptr);
+/// The level is medium, hard or expert.
+[[nodiscard]] Strength strength_of(Level level);
+
+struct Choice {
+  Cell cell;
+  /// The move's expected result, from 0 for a loss to 1 for a win.
+  float score;
+  unsigned playouts;
+};
+
+/// The best move that a search finds, in a game that is not over.
+[[nodiscard]] Choice search(const Game& game, Strength strength, std::uint32_t seed,
+                            const std::atomic<bool>* cancelled = nullptr);
 
 /// What `options_in` gives for ultimate.
 [[nodiscard]] std::vector<Option> scored_options(const Game& game, const std::atomic<bool>* cancelled = nullptr);

@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/ultimate/playout.hpp"
+#include "base/ensure.hpp"
+#include "engine/ultimate/estimate.hpp"
 
 namespace ttt::ultimate {
 namespace {
 
-constexpr float exploration = 0.35F;
-constexpr std::size_t most_moves = grid::size * grid::size;
+constexpr float exploration = 0.1F;
 
 /// The value of the move that led to `position`, if it ended the game or lets the reply win.
 std::optional<Value> plain_value(const Bitboard& position) {
@@ -19,79 +19,93 @@ std::optional<Value> plain_value(const Bitboard& position) {
   return std::nullopt;
 }
 
-void record(Node& node, float result) { node.mean += (result - node.mean) / static_cast<float>(++node.visits); }
+void prove(Node& node, Value value) {
+  node.proof = value;
+  node.doubt = 0;
+  node.mean = node.minimax = static_cast<float>(index_of(value.result)) / 2;
+}
+
+/// Counts a playout through `node`, and gives its result, which is the exact one if the node is proved.
+float record(Node& node, float result) {
+  node.visits += 1;
+  if (node.proof) return node.minimax;
+  node.doubt = 1 / std::sqrt(node.visits);
+  node.mean += (result - node.mean) / node.visits;
+  return result;
+}
 
 }  // namespace
 
-Tree::Tree(const Game& game, unsigned budget, std::uint32_t seed)
-    : start_(game), random_(seed), capacity_(std::min(most_nodes, (budget + most_moves) * grid::size)) {
-  nodes_.reserve(capacity_);
+Tree::Tree(const Game& game, unsigned budget, float noise, std::uint32_t seed)
+    : start_(game), budget_(budget), noise_(noise), random_(seed) {
+  nodes_.reserve(nodes_for(budget));
   expand(nodes_.emplace_back(), start_);
-  for (std::size_t index = 0; index < moves().size(); ++index) grow_through(index);
 }
 
-void Tree::grow() {
-  Bitboard position = start_;
-  visit(nodes_.front(), position);
-}
+void Tree::grow() { grow_through(static_cast<std::size_t>(&most_promising_child(nodes_.front()) - moves().data())); }
 
 void Tree::grow_through(std::size_t index) {
+  ensure(can_grow(), "a search keeps to its budget");
+  ++playouts_;
   Bitboard position = start_;
-  Node& root = nodes_.front();
-  record(root, descend(root, children_of(root)[index], position));
+  play_through(nodes_.front(), children_of(nodes_.front())[index], position);
 }
 
-/// One playout through `node`, whose move led to `position`. It gives the result for that move's player.
-float Tree::visit(Node& node, Bitboard& position) {
-  if (node.visits == 0) node.proof = plain_value(position);
-  float result = 0;
-  if (node.proof) {
-    result = node.score();
-  } else if (node.child_count > 0 || (node.visits > 0 && expand(node, position))) {
-    result = descend(node, most_promising_child(node), position);
-  } else {
-    result = 1 - play_out(position, random_);
-  }
-  record(node, result);
-  return result;
-}
-
-float Tree::descend(Node& parent, Node& child, Bitboard& position) {
+/// One playout from `parent`, which stands at `position`. It gives the result for the parent's player.
+float Tree::play_through(Node& parent, Node& child, Bitboard& position) {
   position.play(child.cell);
-  const float result = 1 - visit(child, position);
+  const float result = child.proof              ? record(child, child.minimax)
+                       : child.child_count == 0 ? expand(child, position)
+                                                : play_through(child, most_promising_child(child), position);
+  update_minimax(parent);
   if (child.proof) try_to_prove(parent);
-  return result;
+  return record(parent, 1 - result);
 }
 
-/// The children are shuffled, so that they are first tried in a random order. It fails if the tree is full.
-bool Tree::expand(Node& node, const Bitboard& position) {
-  const std::size_t first = nodes_.size();
-  if (first + most_moves > capacity_) return false;
+float Tree::expand(Node& leaf, const Bitboard& position) {
+  leaf.first_child = static_cast<std::uint32_t>(nodes_.size());
   for_each_in(position.playable(), [&](std::size_t board) {
     for_each_in(position.free_in(board), [&](std::size_t square) {
-      nodes_.push_back({.cell = static_cast<Cell>(board * grid::size + square)});
-      std::swap(nodes_.back().cell, nodes_[first + random_.below(static_cast<unsigned>(nodes_.size() - first))].cell);
+      Bitboard next = position;
+      next.play(board, square);
+      nodes_.push_back(new_node(static_cast<Cell>(board * grid::size + square), next));
     });
   });
-  node.first_child = first & 0xFFFFFFU;
-  node.child_count = static_cast<std::uint8_t>(nodes_.size() - first);
-  return true;
+  leaf.child_count = static_cast<std::uint8_t>(nodes_.size() - leaf.first_child);
+  update_minimax(leaf);
+  try_to_prove(leaf);
+  return record(leaf, leaf.minimax);
+}
+
+/// The node for `cell`, which led to `position`.
+Node Tree::new_node(Cell cell, const Bitboard& position) {
+  Node node{.cell = cell};
+  if (const auto value = plain_value(position)) {
+    prove(node, *value);
+  } else {
+    node.mean = node.minimax = std::clamp(1 - estimate(position) + noise_ * (2 * random_.fraction() - 1), 0.0F, 1.0F);
+  }
+  return node;
 }
 
 Node& Tree::most_promising_child(const Node& node) {
   // Square roots stand in for the usual logarithm, because every machine rounds them alike.
-  const float reach = exploration * std::sqrt(std::sqrt(std::sqrt(static_cast<float>(node.visits))));
+  const float reach = exploration * std::sqrt(std::sqrt(node.visits));
   Node* best = nullptr;
   float highest = -1;
   for (Node& child : children_of(node)) {
-    if (child.visits == 0) return child;
-    const float bound = child.proof ? child.score() : child.mean + reach / std::sqrt(static_cast<float>(child.visits));
-    if (bound > highest) {
-      highest = bound;
+    if (const float promise = child.score() + reach * child.doubt; promise > highest) {
+      highest = promise;
       best = &child;
     }
   }
   return *best;
+}
+
+void Tree::update_minimax(Node& node) {
+  float best = 0;
+  for (const Node& child : children_of(node)) best = std::max(best, child.minimax);
+  node.minimax = 1 - best;
 }
 
 /// A move is proved once some reply is proved to win, or every reply is proved.
@@ -102,7 +116,7 @@ void Tree::try_to_prove(Node& node) {
     all_proved = all_proved && child.proof;
     if (child.proof && child.proof->rank() > best.rank()) best = *child.proof;
   }
-  if (all_proved || best.result == Result::win) node.proof = best.for_previous_move();
+  if (all_proved || best.result == Result::win) prove(node, best.for_previous_move());
 }
 
 }  // namespace ttt::ultimate

@@ -11,50 +11,66 @@
 
 namespace ttt::ultimate {
 
-/// A move, and what the search knows of it from the side of its player.
+/// A move, and what the search knows of it. Results are its player's, from 0 for a loss to 1 for a win.
 struct Node {
   Cell cell = 0;
+  std::uint8_t child_count = 0;
   std::optional<Value> proof{};
-  std::uint32_t first_child : 24 = 0;
-  std::uint32_t child_count : 8 = 0;
-  std::uint32_t visits = 0;
-  float mean = 0.5F;
+  std::uint32_t first_child = 0;
+  /// Its own estimate counts as the first.
+  float visits = 1;
+  /// How little its score can be trusted: 1 / sqrt(visits), or 0 once it is proved.
+  float doubt = 1;
+  /// The mean result of the playouts through it.
+  float mean = 0;
+  /// The result if both sides follow the best line in the tree.
+  float minimax = 0;
 
-  /// The expected result, from 0 for a loss to 1 for a win.
-  [[nodiscard]] float score() const { return proof ? static_cast<float>(index_of(proof->result)) / 2 : mean; }
+  /// Its expected result. The best line alone would not say how easily either side goes wrong.
+  [[nodiscard]] float score() const { return (minimax + mean) / 2; }
 };
 
-/// Monte Carlo tree search that also proves wins, losses and draws.
+/// Monte Carlo tree search that also proves wins, losses and draws. A playout goes down to a leaf, adds
+/// every reply to it, and takes the best of their estimates where a plain search would play on at random.
 class Tree {
  public:
-  /// A full tree goes on searching without growing.
-  static constexpr std::size_t most_nodes = std::size_t{48} * 1'024 * 1'024 / sizeof(Node);
+  /// The game must not be over. Each estimate is moved at random by up to `noise`, either way.
+  Tree(const Game& game, unsigned budget, float noise, std::uint32_t seed);
 
-  /// The game must not be over. The tree has room for about `budget` playouts.
-  Tree(const Game& game, unsigned budget, std::uint32_t seed);
+  /// The most memory that a tree with this budget takes.
+  [[nodiscard]] static constexpr std::size_t bytes_for(unsigned budget) { return nodes_for(budget) * sizeof(Node); }
 
-  /// One playout, down the most promising line. The position must not be proved.
+  /// Each playout costs one unit of the budget, and so does each node.
+  [[nodiscard]] bool can_grow() const { return playouts_ + nodes_.size() < budget_; }
+  /// One playout, down the most promising line.
   void grow();
   /// One playout that starts with `moves()[index]`.
   void grow_through(std::size_t index);
 
+  [[nodiscard]] unsigned playouts() const { return playouts_; }
   [[nodiscard]] bool is_proved() const { return nodes_.front().proof.has_value(); }
-  /// The legal moves, in no particular order.
+  /// The legal moves, in ascending order.
   [[nodiscard]] std::span<const Node> moves() const { return std::span(nodes_).subspan(1, nodes_.front().child_count); }
 
  private:
-  float visit(Node& node, Bitboard& position);
-  float descend(Node& parent, Node& child, Bitboard& position);
-  bool expand(Node& node, const Bitboard& position);
+  /// The last playout may add a node for every cell.
+  static constexpr std::size_t nodes_for(unsigned budget) { return budget + 1 + grid::size * grid::size; }
+
+  float play_through(Node& parent, Node& child, Bitboard& position);
+  float expand(Node& leaf, const Bitboard& position);
+  Node new_node(Cell cell, const Bitboard& position);
   Node& most_promising_child(const Node& node);
+  void update_minimax(Node& node);
   void try_to_prove(Node& node);
   std::span<Node> children_of(const Node& node) {
     return std::span(nodes_).subspan(node.first_child, node.child_count);
   }
 
   Bitboard start_;
+  unsigned budget_;
+  unsigned playouts_ = 0;
+  float noise_;
   FastRandom random_;
-  std::size_t capacity_;
   /// The root comes first. It never outgrows what is reserved, so references to nodes stay valid.
   std::vector<Node> nodes_;
 };

@@ -1,0 +1,187 @@
+#include <algorithm>
+#include <random>
+#include <vector>
+
+#include "engine/bot.hpp"
+#include "engine/lookahead.hpp"
+#include "engine/ultimate/estimate.hpp"
+#include "engine/ultimate/search.hpp"
+#include "unit/catch.hpp"
+#include "unit/game/games.hpp"
+
+using namespace ttt;
+
+namespace {
+
+/// Each position of a random game of ultimate, the finished one included.
+std::vector<Game> random_ultimate_game(unsigned seed) {
+  std::mt19937 random(seed);
+  std::vector positions{Game(Variant::ultimate)};
+  while (!positions.back().outcome()) {
+    positions.push_back(positions.back().after(random_cell(positions.back().legal(), random)));
+  }
+  return positions;
+}
+
+CellSet open_cells(const ultimate::Bitboard& position, ultimate::Boards boards) {
+  CellSet cells;
+  ultimate::for_each_in(boards, [&](std::size_t board) {
+    ultimate::for_each_in(position.free_in(board),
+                          [&](std::size_t square) { cells.add(static_cast<Cell>(board * 9 + square)); });
+  });
+  return cells;
+}
+
+CellSet winning_moves(const Game& game) {
+  CellSet cells;
+  for (const Cell cell : game.legal()) {
+    const auto outcome = game.after(cell).outcome();
+    if (outcome && outcome->winner) cells.add(cell);
+  }
+  return cells;
+}
+
+/// The result of the move that led to `game`, by the rules alone.
+Result exact_result(const Game& game) {
+  if (game.outcome()) return value_of_last_move(game).result;
+  Result worst = Result::win;
+  for (const Cell reply : game.legal()) {
+    const Result of_reply = exact_result(game.after(reply));
+    if (of_reply == Result::win) return Result::loss;
+    if (of_reply == Result::draw) worst = Result::draw;
+  }
+  return worst;
+}
+
+/// Positions with so few cells left that every way to go on can be played out.
+std::vector<Game> endgames() {
+  std::vector<Game> found;
+  for (unsigned seed = 0; found.size() < 30; ++seed) {
+    for (const Game& game : random_ultimate_game(seed)) {
+      const ultimate::Bitboard position(game);
+      if (game.outcome() || open_cells(position, position.open()).size() > 8) continue;
+      found.push_back(game);
+      break;
+    }
+  }
+  return found;
+}
+
+/// How many of 20 games `stronger` wins, with sides alternating.
+int wins_of(Level stronger, Level weaker) {
+  int wins = 0;
+  for (std::uint32_t seed = 0; seed < 20; ++seed) {
+    const Mark side = both_marks[seed % 2];
+    Game game(Variant::ultimate);
+    while (!game.outcome()) game = game.after(choose_move(game, game.turn() == side ? stronger : weaker, seed));
+    if (game.outcome()->winner == side) ++wins;
+  }
+  return wins;
+}
+
+}  // namespace
+
+TEST_CASE("the bitboard plays ultimate as the rules do") {
+  for (unsigned seed = 0; seed < 40; ++seed) {
+    for (const Game& game : random_ultimate_game(seed)) {
+      const ultimate::Bitboard position(game);
+      REQUIRE(position.turn() == game.turn());
+      REQUIRE(position.is_over() == game.outcome().has_value());
+      if (game.outcome()) {
+        REQUIRE(position.last_move_won() == game.outcome()->winner.has_value());
+      } else {
+        REQUIRE(open_cells(position, position.playable()) == game.legal());
+        REQUIRE(position.can_win_now() == !winning_moves(game).empty());
+      }
+    }
+  }
+}
+
+TEST_CASE("the estimate favours the side that has won the centre board") {
+  // O takes the top row of the centre board, while X's marks are scattered.
+  const Game game = play(Variant::ultimate, {40, 36, 4, 37, 13, 38});
+  CHECK(ultimate::estimate(ultimate::Bitboard(game)) < 0.45F);
+  CHECK(ultimate::estimate(ultimate::Bitboard(game.after(18))) > 0.55F);
+}
+
+TEST_CASE("a bot that searches takes a win and avoids a loss that it can see at a glance") {
+  const Level level = GENERATE(Level::medium, Level::hard);
+  int wins_taken = 0;
+  int losses_avoided = 0;
+  for (unsigned seed = 0; seed < 10; ++seed) {
+    const auto positions = random_ultimate_game(seed);
+    for (const Game& game : std::span(positions).last(12).first(11)) {
+      const CellSet sound = candidate_moves(game, Level::medium);
+      CHECK(sound.contains(choose_move(game, level, seed)));
+      if (sound != game.legal()) ++(winning_moves(game).empty() ? losses_avoided : wins_taken);
+    }
+  }
+  CHECK(wins_taken > 0);
+  CHECK(losses_avoided > 0);
+}
+
+TEST_CASE("endgames of ultimate are proved and played exactly") {
+  std::array<int, 3> seen{};
+  for (const Game& game : endgames()) {
+    Result best = Result::loss;
+    for (const Option& option : options_in(game)) {
+      const Result exact = exact_result(game.after(option.cell));
+      REQUIRE(option.value);
+      CHECK(option.value->result == exact);
+      CHECK(option.score == score_of(exact));
+      best = std::max(best, exact);
+      ++seen[index_of(exact)];
+    }
+    CHECK(exact_result(game.after(choose_move(game, Level::expert, 1))) == best);
+  }
+  CHECK(std::ranges::min(seen) > 0);
+}
+
+TEST_CASE("an analysis of ultimate scores each legal move and proves one that ends the game") {
+  const auto positions = random_ultimate_game(1);
+  const Game& game = positions[GENERATE_COPY(std::size_t{0}, std::size_t{25}, positions.size() - 2)];
+  const auto options = options_in(game);
+  REQUIRE(options.size() == game.legal().size());
+  for (std::size_t index = 0; index < options.size(); ++index) {
+    const Option& option = options[index];
+    CHECK(option.cell == game.legal().nth(index));
+    if (const auto seen = value_at_a_glance(game, option.cell)) CHECK(option.value == seen);
+    if (!option.value) CHECK((option.score > 0 && option.score < full_score));
+  }
+  CHECK(options_in(game) == options);
+  CHECK(options_in(positions.back()).empty());
+}
+
+TEST_CASE("a seed repeats a search and other seeds vary it") {
+  const Game start(Variant::ultimate);
+  CellSet chosen;
+  for (std::uint32_t seed = 0; seed < 10; ++seed) {
+    const Cell cell = choose_move(start, Level::hard, seed);
+    CHECK(choose_move(start, Level::hard, seed) == cell);
+    chosen.add(cell);
+  }
+  CHECK(chosen.size() > 1);
+}
+
+TEST_CASE("a cancelled search does no playout and still gives a legal move") {
+  const Game game = play(Variant::ultimate, {40});
+  const std::atomic<bool> cancelled = true;
+  const auto choice = ultimate::search(game, ultimate::strength_of(Level::expert), 1, &cancelled);
+  CHECK(choice.playouts == 0);
+  CHECK(game.legal().contains(choice.cell));
+  CHECK(options_in(game, &cancelled) != options_in(game));
+}
+
+TEST_CASE("each level of ultimate beats the one below") {
+  CHECK(wins_of(Level::medium, Level::easy) >= 14);
+  CHECK(wins_of(Level::hard, Level::medium) >= 18);
+}
+
+TEST_CASE("random games score the moves of a variant that has no engine") {
+  const auto options = options_by_random_games(play(Variant::classic, {0, 3, 1, 4}));
+  REQUIRE(options.size() == 5);
+  CHECK(options[0] == Option{2, Value{Result::win, 1}, full_score});
+  CHECK(!options[1].value);
+  CHECK(options[1].score > full_score / 2);
+  CHECK(options[2] == Option{6, Value{Result::loss, 2}, 0});
+}
