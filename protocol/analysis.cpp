@@ -5,7 +5,6 @@
 #include <charconv>
 #include <optional>
 
-#include "engine/solver.hpp"
 #include "protocol/json_values.hpp"
 #include "protocol/text.hpp"
 
@@ -93,16 +92,6 @@ std::string encode_analysis(const Analysis& analysis) {
   json["variant"] = name_of(analysis.front().game.variant());
   json["positions"] = json_list(analysis, describe_position);
   return json.dump();
-}
-
-std::variant<std::string, Error> analyse(std::string_view variant, std::string_view moves) {
-  auto asked = read_analysis_query({variant, moves});
-  if (auto* error = std::get_if<Error>(&asked)) return std::move(*error);
-  auto& analysis = std::get<Analysis>(asked);
-  if (!is_solved(analysis.front().game.variant()))
-    return Error{ErrorCode::invalid_request, "variant is not solved", "variant"};
-  for (AnalysedPosition& position : analysis) position.options = options_in(position.game);
-  return encode_analysis(analysis);
 }
 
 }  // namespace ttt

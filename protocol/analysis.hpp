@@ -31,7 +31,4 @@ using Analysis = std::vector<AnalysedPosition>;
 
 [[nodiscard]] std::string encode_analysis(const Analysis& analysis);
 
-/// The whole answer for a solved variant.
-[[nodiscard]] std::variant<std::string, Error> analyse(std::string_view variant, std::string_view moves);
-
 }  // namespace ttt
