@@ -1,8 +1,13 @@
-# The benchmark's two programs. Neither shares code with the server that they measure.
+# The load generator and the floor share no code with the server that they measure.
 add_executable(ttt-load native/load_main.cpp native/load.cpp native/room.cpp native/connection.cpp)
 target_link_libraries(ttt-load PRIVATE CLI11::CLI11 fmt::fmt)
 
 add_executable(ttt-floor native/floor.cpp)
 target_link_libraries(ttt-floor PRIVATE fmt::fmt)
 
-add_custom_target(bench DEPENDS ttt-load ttt-floor)
+add_executable(ttt-engine native/engine_main.cpp native/engine_match.cpp native/engine_fit.cpp native/plain_uct.cpp)
+target_link_libraries(ttt-engine PRIVATE ttt_engine CLI11::CLI11 fmt::fmt)
+# The baseline is compiled as the engine is, so that their match is fair in any build.
+target_compile_options(ttt-engine PRIVATE $<TARGET_PROPERTY:ttt_engine,COMPILE_OPTIONS>)
+
+add_custom_target(bench DEPENDS ttt-load ttt-floor ttt-engine)

@@ -69,6 +69,11 @@ export class Rig {
     return this.#ready("ttt-load", [...wrapper, join(this.paths.native, "ttt-load"), "--driven", ...urls, ...flags]);
   }
 
+  /** `ttt-engine`, which needs no server. */
+  engine(command) {
+    return this.#start("ttt-engine", this.cores.server, [join(this.paths.native, "ttt-engine"), ...command]);
+  }
+
   peerGenerator(peer, server, rooms) {
     return this.#ready(`${peer}'s client`, [process.execPath, peerScript("load"), peer, server.url, rooms]);
   }

@@ -8,6 +8,7 @@ import { root } from "../support/server.js";
 import { fixed } from "./figures.js";
 import { Rig } from "./rig.js";
 import { cost, crowd, peers } from "./scenarios/cost.js";
+import { engine, strength } from "./scenarios/engine.js";
 import { latency, spectators } from "./scenarios/latency.js";
 import { connections, soak } from "./scenarios/memory.js";
 import { neighbours } from "./scenarios/neighbours.js";
@@ -28,12 +29,16 @@ const SCENARIOS = {
   start,
   page,
   solver,
+  engine,
   soak,
+  strength,
 };
+/** These take ten minutes or more, so they run only when named. */
+const LONG_SCENARIOS = ["soak", "strength"];
 
 const USAGE = `Usage: ./run bench [options] [scenario...]
 
-Scenarios, of which all but soak run by default:
+Scenarios, of which all but ${LONG_SCENARIOS.join(" and ")} run by default:
 ${Object.entries(SCENARIOS)
   .map(([name, { title }]) => `  ${name.padEnd(18)}${title}`)
   .join("\n")}
@@ -44,7 +49,7 @@ Options:
   --soak-seconds S  Length of the soak (600)
   --chart FILE      Where the peers scenario draws its chart (beside the results)
   --load NAME       Run only this hostile load in the neighbours scenario; repeatable
-  --write-docs      Put the tables, and the chart, into docs/performance.md
+  --write-docs      Put the tables, and the chart, into docs/
 
 Tables go to standard output. Whether each guard rail was met goes to standard error.
 
@@ -70,7 +75,8 @@ function readCommandLine() {
     if (!(value > 0 && value < Infinity)) throw new Error(`--${name} must be a positive number`);
     return value;
   };
-  const names = positionals.length > 0 ? positionals : Object.keys(SCENARIOS).filter((name) => name !== "soak");
+  const names =
+    positionals.length > 0 ? positionals : Object.keys(SCENARIOS).filter((name) => !LONG_SCENARIOS.includes(name));
   const unknown = names.find((name) => !Object.hasOwn(SCENARIOS, name));
   if (unknown) throw new Error(`there is no scenario "${unknown}"; see --help`);
   if (values.chart && !names.includes("peers")) throw new Error("--chart needs the peers scenario");
@@ -89,7 +95,8 @@ function findPaths() {
   const build = resolve(process.env.BENCH_BUILD ?? join(root, "build"));
   const server = resolve(process.env.SERVER_BINARY ?? join(build, "tictactoe-server"));
   const native = join(build, "tests/bench");
-  const missing = [server, join(native, "ttt-load"), join(native, "ttt-floor")].find((path) => !existsSync(path));
+  const programs = ["ttt-load", "ttt-floor", "ttt-engine"].map((name) => join(native, name));
+  const missing = [server, ...programs].find((path) => !existsSync(path));
   if (missing) throw new Error(`${missing} is missing; ./run bench builds it`);
   return { server, native, results: join(build, "bench-results") };
 }
@@ -108,8 +115,8 @@ function describeMachine(folder) {
 }
 
 /** Replaces what stands between the two comments that mark the place for `name`. */
-function writeIntoDocs(name, markdown) {
-  const file = join(root, "docs/performance.md");
+function writeIntoDocs(name, markdown, document = "performance.md") {
+  const file = join(root, "docs", document);
   const [start, end] = [`<!-- bench ${name} -->`, "<!-- end -->"];
   const [before, rest] = readFileSync(file, "utf8").split(start);
   if (rest === undefined) throw new Error(`${file} has no ${start}`);
@@ -136,7 +143,7 @@ async function main() {
       const { results, markdown, svg, checks = [] } = await SCENARIOS[name].run(rig, options);
       console.log(markdown);
       for (const check of checks) console.error(`${name}: ${check}`);
-      if (writeDocs) writeIntoDocs(name, markdown);
+      if (writeDocs) writeIntoDocs(name, markdown, SCENARIOS[name].document);
       const record = { date: new Date(), machine, options, results };
       writeFileSync(join(rig.paths.results, `${name}.json`), `${JSON.stringify(record, null, 2)}\n`);
       if (svg) writeFileSync(chart ?? join(rig.paths.results, "performance.svg"), svg);

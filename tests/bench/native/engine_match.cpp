@@ -1,0 +1,59 @@
+#include "engine_match.hpp"
+
+#include <algorithm>
+#include <ctime>
+#include <random>
+
+#include "engine/bot.hpp"
+#include "engine/ultimate/search.hpp"
+#include "plain_uct.hpp"
+
+namespace bench {
+
+using ttt::Game;
+
+Player player_named(const std::string& name, unsigned divisor) {
+  if (name == "baseline") {
+    return [playouts = baseline_playouts / divisor](const Game& game, std::uint32_t seed) {
+      return Move{plain_uct_move(game, playouts, seed), playouts};
+    };
+  }
+  const ttt::Level level = ttt::named<ttt::Level>(name).value();
+  if (!ttt::needs_search(ttt::Variant::ultimate, level)) {
+    return [level](const Game& game, std::uint32_t seed) { return Move{ttt::choose_move(game, level, seed)}; };
+  }
+  ttt::ultimate::Strength strength = ttt::ultimate::strength_of(level);
+  strength.budget /= divisor;
+  return [strength](const Game& game, std::uint32_t seed) {
+    const auto choice = ttt::ultimate::search(game, strength, seed);
+    return Move{choice.cell, choice.playouts};
+  };
+}
+
+Match play_match(const std::array<Player, 2>& players, unsigned games) {
+  Match match;
+  std::mt19937 seeds;
+  for (unsigned number = 0; number < games; ++number) {
+    const ttt::Mark first_player = ttt::both_marks[number % 2];
+    Game game(ttt::Variant::ultimate);
+    while (!game.outcome()) {
+      const std::size_t mover = game.turn() == first_player ? 0 : 1;
+      const double start = cpu_seconds();
+      const Move move = players[mover](game, static_cast<std::uint32_t>(seeds()));
+      const double spent = cpu_seconds() - start;
+      Effort& effort = match.efforts[mover];
+      ++effort.moves;
+      effort.playouts += move.playouts;
+      effort.cpu_seconds += spent;
+      effort.longest_cpu_seconds = std::max(effort.longest_cpu_seconds, spent);
+      game = game.after(move.cell);
+    }
+    const auto winner = game.outcome()->winner;
+    ++(!winner ? match.draws : winner == first_player ? match.wins : match.losses);
+  }
+  return match;
+}
+
+double cpu_seconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
+
+}  // namespace bench

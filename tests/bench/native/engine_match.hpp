@@ -1,0 +1,43 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <string>
+
+#include "game/game.hpp"
+
+namespace bench {
+
+struct Move {
+  ttt::Cell cell;
+  unsigned playouts = 0;
+};
+
+using Player = std::function<Move(const ttt::Game& game, std::uint32_t seed)>;
+
+/// A level of ultimate's bots, or "baseline". Its work is divided by `divisor`, for a quicker match.
+[[nodiscard]] Player player_named(const std::string& name, unsigned divisor);
+
+struct Effort {
+  unsigned moves = 0;
+  std::uint64_t playouts = 0;
+  double cpu_seconds = 0;
+  double longest_cpu_seconds = 0;
+};
+
+/// Results are the first player's.
+struct Match {
+  unsigned wins = 0;
+  unsigned draws = 0;
+  unsigned losses = 0;
+  std::array<Effort, 2> efforts{};
+};
+
+/// Plays ultimate from the empty board, with the players taking X in turn and new seeds in each game.
+[[nodiscard]] Match play_match(const std::array<Player, 2>& players, unsigned games);
+
+/// The CPU time that this process has used.
+[[nodiscard]] double cpu_seconds();
+
+}  // namespace bench
