@@ -11,7 +11,7 @@ constexpr std::size_t usual_shared_size = 768;
 
 void write_board(JsonWriter& write, const Game& game) {
   write("[");
-  for (Cell cell = 0; cell < game.cell_count(); ++cell) write(Raw{cell == 0 ? "" : ","}, game.at(cell));
+  for (const Cell cell : CellSet::first(game.cell_count())) write(Raw{cell == 0 ? "" : ","}, game.at(cell));
   write("]");
 }
 

@@ -85,9 +85,9 @@ std::string clean_name(std::string_view typed) {
   std::string name;
   bool is_visible = false;
   while (!typed.empty()) {
-    const char* start = typed.data();
+    const std::string_view before = typed;
     const CodePoint point = take_code_point(typed);
-    if (!is_bidi_control(point) && !is_line_break(point)) name.append(start, typed.data());
+    if (!is_bidi_control(point) && !is_line_break(point)) name += before.substr(0, before.size() - typed.size());
     is_visible = is_visible || !is_invisible(point);
   }
   return is_visible ? std::string(trimmed(name)) : std::string();

@@ -121,11 +121,11 @@ Json World::query(const std::function<void(Queries&, Queries::Answer)>& ask) {
 }
 
 Json World::peek(const std::string& code) {
-  return query([&](Queries& queries, auto answer) { queries.peek(code, {}, answer); });
+  return query([&](Queries& queries, const auto& answer) { queries.peek(code, {}, answer); });
 }
 
 Json World::past_games(const std::string& code) {
-  return query([&](Queries& queries, auto answer) { queries.past_games(code, {}, answer); });
+  return query([&](Queries& queries, const auto& answer) { queries.past_games(code, {}, answer); });
 }
 
 }  // namespace ttt

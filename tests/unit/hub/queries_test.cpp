@@ -39,7 +39,7 @@ TEST_CASE_METHOD(World, "an address that asks for many histories waits behind it
 
 TEST_CASE_METHOD(Cluster, "the list of variants says where someone is waiting, on any node") {
   const auto variants = [&] {
-    return query([](Queries& queries, auto answer) { queries.variants(answer); })["variants"];
+    return query([](Queries& queries, const auto& answer) { queries.variants(answer); })["variants"];
   };
   Visitor& seeker = connect(0, &add_node());
   seeker.ask(R"({"type":"match","variant":"ultimate"})");
@@ -61,7 +61,7 @@ TEST_CASE_METHOD(World, "following the list of rooms visits each one that can be
           CommitResult::committed);
   restart();
   for (Json cursor = ""; !cursor.is_null();) {
-    const Json page = query([&](Queries& queries, auto answer) { queries.list_rooms(cursor, answer); });
+    const Json page = query([&](Queries& queries, const auto& answer) { queries.list_rooms(cursor, answer); });
     CHECK(page["rooms"].size() <= 100);
     for (const Json& state : page["rooms"]) {
       REQUIRE(unlisted.erase(state["room"].get<std::string>()) == 1);
@@ -82,7 +82,7 @@ TEST_CASE_METHOD(Cluster, "deleting a room takes its history and closes its conn
   SECTION("a seeker's room") { host.ask(R"({"type":"match"})"); }
   const Visitor& spectator = enter("watch", host);
   const auto remove = [&] {
-    return query([&](Queries& queries, auto answer) { queries.delete_room(host.room, answer); });
+    return query([&](Queries& queries, const auto& answer) { queries.delete_room(host.room, answer); });
   };
 
   CHECK(remove().is_null());

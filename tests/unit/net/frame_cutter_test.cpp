@@ -17,6 +17,7 @@ TEST_CASE("frames are cut at their ends, in whatever pieces they come") {
                            "\x00\xFE\0\0mask"s};
   std::string stream;
   std::vector<std::size_t> ends;
+  ends.reserve(std::size(frames));
   for (const std::string& frame : frames) ends.push_back(stream.append(frame).size());
 
   const auto piece_size = GENERATE(as<std::size_t>(), 1, 2, 3, 7, 128, 100'000);

@@ -30,6 +30,7 @@ struct TestSite : Loopback, Telemetry {
   TestSite(const TestSite&) = delete;
   TestSite& operator=(const TestSite&) = delete;
 
+  // NOLINTNEXTLINE(bugprone-exception-escape): a throw here should end the test run
   ~TestSite() override {
     for (const auto& connection : site.websockets) connection->dismiss();
     pass(Channel::linger_time);

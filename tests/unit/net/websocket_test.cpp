@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "unit/net/test_site.hpp"
+#include "unit/repeated.hpp"
 
 using namespace ttt;
 using namespace std::literals;
@@ -8,12 +9,6 @@ using namespace std::literals;
 namespace {
 
 constexpr std::string_view server_ping = "\x89\0"sv;
-
-std::string repeated(std::string_view text, int times) {
-  std::string all;
-  while (times-- > 0) all += text;
-  return all;
-}
 
 struct ServerFrame {
   char opcode;

@@ -2,6 +2,7 @@
 
 #include "protocol/text.hpp"
 #include "unit/catch.hpp"
+#include "unit/repeated.hpp"
 
 using namespace ttt;
 using namespace std::string_literals;
@@ -19,12 +20,6 @@ std::string verdict(const std::string& text) {
   const auto* error = std::get_if<Error>(&content);
   if (error == nullptr) return "ok";
   return std::string(name_of(error->code)) + (error->field ? " " + *error->field : "");
-}
-
-std::string repeated(const std::string& text, int times) {
-  std::string all;
-  for (; times > 0; --times) all += text;
-  return all;
 }
 
 std::string create_named(const std::string& name) { return R"({"type":"create","name":")" + name + R"("})"; }
