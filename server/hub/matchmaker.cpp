@@ -1,5 +1,6 @@
 #include "hub/matchmaker.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "protocol/text.hpp"
@@ -83,7 +84,10 @@ Job Matchmaker::job_for_first(std::uint64_t queue_revision, std::string queue_bo
 void Matchmaker::conclude(const Verdict& verdict) {
   if (!std::holds_alternative<LostRace>(verdict)) {
     if (const auto* error = std::get_if<Error>(&verdict)) seekers_.front().session->refuse(*error);
+    const Address served = seekers_.front().session->address;
     seekers_.pop_front();
+    // Addresses take turns, so that one with a thousand seekers does not keep everyone else waiting.
+    std::ranges::stable_partition(seekers_, [&](const Seeker& next) { return next.session->address != served; });
   }
   while (!seekers_.empty() && !seekers_.front().session->is_open()) seekers_.pop_front();
   if (!seekers_.empty()) place_first();

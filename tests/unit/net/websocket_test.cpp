@@ -174,6 +174,28 @@ TEST_CASE_METHOD(TestSite, "a client that leaves while its request is being serv
   CHECK(last_message(ask(open_websocket(), R"({"type":"match"})"))["status"] == "waiting");
 }
 
+TEST_CASE_METHOD(TestSite, "none of 50 seekers who close their sockets while queued is paired with a live one") {
+  for (int count = 0; count < 100; ++count) open_websocket();
+  for (Caller& seeker : callers) seeker.say(text_frame(R"({"type":"match"})"));
+  settle();
+  for (std::size_t gone = 0; gone < 100; gone += 2) callers[gone].socket.close();
+  pass(1s, 1ms);
+  for (std::size_t live = 1; live < 100; live += 2) {
+    const auto players = last_message(callers[live].listen())["players"];
+    REQUIRE((players["X"]["connected"] == true && players["O"]["connected"] == true));
+  }
+  CHECK(backend.table.room_count() == 25);
+}
+
+TEST_CASE_METHOD(TestSite, "an address with many seekers queued keeps another's waiting for one of them") {
+  for (int count = 0; count < 80; ++count) open_websocket();
+  for (Caller& seeker : callers) seeker.say(text_frame(R"({"type":"match"})"));
+  Caller& stranger = open_websocket("192.0.2.2");
+  stranger.say(text_frame(R"({"type":"match"})"));
+  pass(1s, 1ms);
+  CHECK(last_message(stranger.listen())["room"] == last_message(callers.front().listen())["room"]);
+}
+
 TEST_CASE_METHOD(TestSite, "a move that arrived in time is not lost while it waits for its address's turn") {
   Caller& player = open_websocket();
   ask(player, R"({"type":"create","opponent":"self","clock":{"initial_ms":2000}})");
