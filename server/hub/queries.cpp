@@ -78,6 +78,10 @@ void Queries::read_first_history(const Address& address) {
     auto& waiting = histories_.at(address);
     const HistoryRequest request = std::move(waiting.front());
     waiting.pop_front();
+    // The store closes only once it has nothing to do, and a long line would hold that up for seconds.
+    if (rooms_.has_stopped()) {
+      for (const HistoryRequest& unread : std::exchange(waiting, {})) unread.answer(store_unavailable());
+    }
     waiting.empty() ? void(histories_.erase(address)) : read_first_history(address);
 
     if (!bodies) return request.answer(store_unavailable());
