@@ -34,7 +34,7 @@ const SCENARIOS = {
   strength,
 };
 /** These take ten minutes or more, so they run only when named. */
-const LONG_SCENARIOS = ["soak", "strength"];
+const LONG_SCENARIOS = ["strength"];
 
 const USAGE = `Usage: ./run bench [options] [scenario...]
 
@@ -46,12 +46,12 @@ ${Object.entries(SCENARIOS)
 Options:
   --rounds N        Interleaved rounds (7)
   --seconds S       Length of each contender's turn in a round (1)
-  --soak-seconds S  Length of the soak (600)
+  --soak-seconds S  Length of the soak (45)
   --chart FILE      Where the peers scenario draws its chart (beside the results)
   --load NAME       Run only this hostile load in the neighbours scenario; repeatable
   --write-docs      Put the tables, and the chart, into docs/
 
-Tables go to standard output. Whether each guard rail was met goes to standard error.
+Tables go to standard output. Standard error says whether each figure is within its bound, and how long each scenario took.
 
 BENCH_BUILD is the build folder (build). Results are kept as JSON in its bench-results.
 SERVER_BINARY is the server to measure (the one in the build folder).`;
@@ -80,10 +80,11 @@ function readCommandLine() {
   const unknown = names.find((name) => !Object.hasOwn(SCENARIOS, name));
   if (unknown) throw new Error(`there is no scenario "${unknown}"; see --help`);
   if (values.chart && !names.includes("peers")) throw new Error("--chart needs the peers scenario");
+  if (values.load && values["write-docs"]) throw new Error("--write-docs needs every load, so leave out --load");
   const options = {
     rounds: Math.ceil(positive("rounds", 7)),
     seconds: positive("seconds", 1),
-    soakSeconds: positive("soak-seconds", 600),
+    soakSeconds: positive("soak-seconds", 45),
     loads: values.load,
   };
   const writeDocs = values["write-docs"];
@@ -139,6 +140,7 @@ async function main() {
   if (writeDocs) writeIntoDocs("machine", setting);
   for (const name of names) {
     console.log(`\n### ${SCENARIOS[name].title}\n`);
+    const started = performance.now();
     try {
       const { results, markdown, svg, checks = [] } = await SCENARIOS[name].run(rig, options);
       console.log(markdown);
@@ -151,6 +153,7 @@ async function main() {
       fail(error);
     }
     await rig.clear();
+    console.error(`${name}: took ${fixed((performance.now() - started) / 1000)} s`);
   }
 }
 
