@@ -54,17 +54,17 @@ std::optional<Error> AddressLimits::check_misses(const Address& address) const {
   return found == index_.end() ? std::nullopt : check(found->second->misses, miss_limit, loop_.now());
 }
 
-Millis AddressLimits::book_http_request(const Address& address) {
+Millis AddressLimits::book_http_request(const Address& address, bool is_handshake) {
   if (!enabled_) return Millis::zero();
-  TokenBucket& bucket = touch(address).http_requests;
+  TokenBucket& bucket = http_bucket(address, is_handshake);
   const Millis wait = bucket.wait(http_request_rate, loop_.now());
   bucket.take(http_request_rate, loop_.now());
-  if (wait > Millis::zero()) warn(address, "HTTP requests");
+  if (wait > Millis::zero()) warn(address, is_handshake ? "handshakes" : "HTTP requests");
   return wait;
 }
 
-void AddressLimits::cancel_http_request(const Address& address) {
-  if (enabled_) touch(address).http_requests.give_back(http_request_rate);
+void AddressLimits::cancel_http_request(const Address& address, bool is_handshake) {
+  if (enabled_) http_bucket(address, is_handshake).give_back(http_request_rate);
 }
 
 void AddressLimits::warn(const Address& address, std::string_view what) {
@@ -73,6 +73,11 @@ void AddressLimits::warn(const Address& address, std::string_view what) {
   if (warnings_.size() == warnings_a_minute || std::ranges::count(warnings_, address, &Warning::address) > 0) return;
   warnings_.push_back({address, now});
   spdlog::warn("address {} hit the limit on {}", address_text(address), what);
+}
+
+TokenBucket& AddressLimits::http_bucket(const Address& address, bool is_handshake) {
+  Entry& entry = touch(address);
+  return is_handshake ? entry.handshakes : entry.http_requests;
 }
 
 AddressLimits::Entry& AddressLimits::touch(const Address& address) {

@@ -33,9 +33,10 @@ class AddressLimits {
   [[nodiscard]] std::optional<Error> check_misses(const Address& address) const;
 
   /// Books the address's next free moment for an HTTP request, and gives the time until then.
-  [[nodiscard]] Millis book_http_request(const Address& address);
+  /// WebSocket handshakes have an allowance of their own, so that a player does not wait for a neighbour's downloads.
+  [[nodiscard]] Millis book_http_request(const Address& address, bool is_handshake = false);
   /// For a request whose connection closed while it waited. Later ones must not wait for it.
-  void cancel_http_request(const Address& address);
+  void cancel_http_request(const Address& address, bool is_handshake);
 
   /// Logs that `address` hit the limit on `what`, such as "new rooms", unless it was named in the last minute.
   void warn(const Address& address, std::string_view what);
@@ -49,6 +50,7 @@ class AddressLimits {
     TokenBucket last_rooms;
     TokenBucket misses;
     TokenBucket http_requests;
+    TokenBucket handshakes;
   };
 
   struct Warning {
@@ -57,6 +59,7 @@ class AddressLimits {
   };
 
   Entry& touch(const Address& address);
+  TokenBucket& http_bucket(const Address& address, bool is_handshake);
 
   const EventLoop& loop_;
   bool enabled_;

@@ -29,7 +29,7 @@ class Matchmaker {
     bool paid_for_room = false;
   };
 
-  /// Seekers are placed one at a time, in order of arrival.
+  /// Seekers are placed one at a time. Addresses take turns, and each one's seekers go in order of arrival.
   void place_first();
   void take_seat_in(const std::string& code, std::uint64_t queue_revision);
   void open_room_and_wait(std::uint64_t queue_revision);

@@ -121,7 +121,8 @@ class HttpConnection final : public Connection {
   /// A request that has to wait is kept as text, and parsed again, so that what it holds is no more than it sent.
   void book(RequestHeader request) {
     count_against(client_address(peer_, request.forwarded_for, site_.options.trusted_proxies));
-    const Millis wait = site_.hub.limits().book_http_request(key_.address);
+    is_handshake_ = request.is_upgrade && !request.has_body && path_of(request.target) == "/ws";
+    const Millis wait = site_.hub.limits().book_http_request(key_.address, is_handshake_);
     // This turn is the proxy's, if there is one, and the request must be served in its client's.
     if (wait == Millis::zero() && !is_from_proxy_) return serve(std::move(request));
     enter(Stage::booked, wait);
@@ -135,7 +136,7 @@ class HttpConnection final : public Connection {
     if (request_.refusal) return respond_and_close(*request_.refusal);
     // The body is never read, so nothing after it can be.
     if (request_.has_body) request_.keep_alive = false;
-    if (request_.is_upgrade && !request_.has_body && path_of(request_.target) == "/ws") return upgrade(text);
+    if (is_handshake_) return upgrade(text);
 
     const auto respond_later = [weak = weak_from_this(), this](const HttpResponse& response) {
       if (const auto self = weak.lock(); self && stage_ == Stage::answering) respond(response);
@@ -168,6 +169,8 @@ class HttpConnection final : public Connection {
   }
 
   void respond(const HttpResponse& response) {
+    // Further requests would keep the store from closing.
+    if (site_.hub.is_stopping()) request_.keep_alive = false;
     channel_->write(response_text(request_, response));
     pending_ = {};
     keep_alive_ = std::exchange(request_, {}).keep_alive;
@@ -178,11 +181,12 @@ class HttpConnection final : public Connection {
 
   void go_on_if_sent() {
     if (channel_->unsent() > 0) return;
+    report_bytes_held();
     if (keep_alive_) {
-      count_against(client_address(peer_, {}, {}));
+      // Any other connection keeps the age of its request, and so makes way before those that still wait for theirs.
+      if (is_from_proxy_) count_against(client_address(peer_, {}, {}));
       enter(Stage::idle, keep_alive_time);
     } else {
-      report_bytes_held();
       enter(Stage::closing);
       channel_->finish();
     }
@@ -199,7 +203,7 @@ class HttpConnection final : public Connection {
   void report_bytes_held() { site_.http.set_bytes_held(key_, text_.size() + channel_->unsent()); }
 
   void end() {
-    if (stage_ == Stage::booked) site_.hub.limits().cancel_http_request(key_.address);
+    if (stage_ == Stage::booked) site_.hub.limits().cancel_http_request(key_.address, is_handshake_);
     enter(Stage::ended);
     pending_ = {};
     site_.http.remove(key_);
@@ -214,6 +218,8 @@ class HttpConnection final : public Connection {
   Stage stage_ = Stage::reading;
   /// The header that is being read, or that waits to be served.
   std::string text_;
+  /// Whether the latest whole header asks for a WebSocket.
+  bool is_handshake_ = false;
   /// The request that is being answered.
   RequestHeader request_;
   Routes::Pending pending_;

@@ -1,10 +1,11 @@
 // Rates that are counted for each address. Linux lets a client call from any of 127.0.0.0/8.
 import assert from "node:assert/strict";
+import { once } from "node:events";
 import { describe, test } from "node:test";
 import { setTimeout as delay } from "node:timers/promises";
 import { connect, enter, play, startGame } from "../support/client.js";
 import { assertBetween, assertError } from "../support/expect.js";
-import { http, pipeline, times } from "../support/requests.js";
+import { bareConnection, http, pipeline, times } from "../support/requests.js";
 import { startServer } from "../support/server.js";
 import { until } from "../support/wait.js";
 
@@ -130,9 +131,18 @@ describe("rates for one address", { concurrency: true }, () => {
 
   test("1,000 players behind one address load the page, connect and play, with no error", async (t) => {
     const server = await startServer(t, MEMORY);
-    const pages = await Promise.all(times(1000, () => http(server, "/", { method: "HEAD" })));
-    assert.deepEqual(new Set(pages.map((page) => page.status)), new Set([200]));
-    const endings = await Promise.all(times(500, async () => play(await startGame(t, server), [0, 3, 1, 4, 2])));
+    // As a browser does, each keeps the page's connection open while it makes the WebSocket's.
+    const loadPage = async () => {
+      const link = await bareConnection(t, server, "HEAD / HTTP/1.1\r\nHost: a\r\n\r\n");
+      await Promise.race([once(link.socket, "data"), link.closed]);
+      assert.match(link.heard, /^HTTP\/1.1 200/);
+    };
+    const endings = await Promise.all(
+      times(500, async () => {
+        await Promise.all(times(2, loadPage));
+        return play(await startGame(t, server), [0, 3, 1, 4, 2]);
+      }),
+    );
     assert.deepEqual(new Set(endings.map((state) => state.status)), new Set(["finished"]));
   });
 

@@ -42,6 +42,14 @@ TEST_CASE("an address gets 1,000 HTTP requests at once and then 500 a second, ov
   probe(server, server.call("10.0.0.1"), 10, "192.0.2.2");
 }
 
+TEST_CASE_METHOD(TestSite, "handshakes have a rate of their own, and do not wait for an address's other requests") {
+  const Address address = parse_ip("192.0.2.1")->to_bytes();
+  for (int count = 0; count < 2'000; ++count) std::ignore = node.hub.limits().book_http_request(address);
+  open_websocket();
+  for (int count = 1; count < 1'000; ++count) REQUIRE(node.hub.limits().book_http_request(address, true) == 0ms);
+  CHECK(node.hub.limits().book_http_request(address, true) == 2ms);
+}
+
 TEST_CASE("an address's oldest HTTP connection makes way for its newest") {
   TestSite server(two_each_behind_a_proxy());
   Caller& stranger = server.call("192.0.2.2");
@@ -52,6 +60,38 @@ TEST_CASE("an address's oldest HTTP connection makes way for its newest") {
   CHECK(second.is_hung_up_on());
   probe(server, first, 1);
   probe(server, stranger, 1);
+}
+
+TEST_CASE("a connection that has been answered makes way before one whose request is waiting") {
+  TestSite server(two_each_behind_a_proxy());
+  Caller& answered = server.call();
+  Caller& waiting = server.call();
+  probe(server, answered, 1'000);
+  for (Caller* caller : {&answered, &waiting}) {
+    caller->say(get("/healthz"));
+    server.settle();
+  }
+  server.pass(2ms);
+  REQUIRE(answered.listen().ends_with("alive\n"));
+  REQUIRE(waiting.listen().empty());
+  server.call();
+  server.pass(2ms);
+  CHECK(waiting.listen().ends_with("alive\n"));
+  CHECK(answered.is_hung_up_on());
+}
+
+TEST_CASE_METHOD(TestSite, "a stopping server ends HTTP connections, and does not work through a line of histories") {
+  const std::string heard = ask(open_websocket(), R"({"type":"create"})");
+  const std::string code = heard.substr(heard.find(R"("room":")") + 8, 8);
+  std::vector<Caller*> readers;
+  for (int count = 0; count < 50; ++count) {
+    readers.emplace_back(&call())->say(get("/api/rooms/" + code + "/games") + get("/api/rooms/" + code + "/games"));
+  }
+  pass(5ms, 1ms);
+  node.hub.prepare_to_stop();
+  pass(10ms, 1ms);
+  for (Caller* reader : readers) run_until([&] { return reader->is_hung_up_on(); });
+  CHECK(readers.back()->heard.starts_with("HTTP/1.1 503"));
 }
 
 TEST_CASE("a proxy may have any number of connections, but not for one client's waiting requests") {

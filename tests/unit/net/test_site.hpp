@@ -52,6 +52,7 @@ struct TestSite : Loopback, Telemetry {
         "GET /ws HTTP/1.1\r\nHost: here\r\nConnection: Upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Version: 13\r\n"
         "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n");
     run_until([&] { return caller.listen().ends_with("\r\n\r\n"); });
+    REQUIRE(caller.heard.find("\r\nDate: ") != std::string::npos);
     REQUIRE(std::exchange(caller.heard, {}).starts_with("HTTP/1.1 101"));
     return caller;
   }
