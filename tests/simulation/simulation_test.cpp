@@ -1,5 +1,5 @@
 // Real hubs and rooms, in virtual time, over a store and clients that fail in every way we know.
-// SIMULATION_SEED=N replays one seed, and SIMULATION_SEEDS=N runs that many.
+// SIMULATION_SEED=N replays one seed. SIMULATION_SEEDS=N runs that many, from that seed or else from 0.
 #include <cstdlib>
 #include <list>
 
@@ -182,17 +182,17 @@ std::optional<unsigned> setting(const char* variable) {
 }  // namespace
 
 TEST_CASE("the promises hold through a storm of faults") {
-  if (const auto seed = setting("SIMULATION_SEED")) {
-    CHECK_NOTHROW(Simulation(*seed).run());
-    return;
-  }
+  const auto first = setting("SIMULATION_SEED");
+  const unsigned count = setting("SIMULATION_SEEDS").value_or(first ? 1 : 300);
   std::map<std::string, int> tally;
-  for (unsigned seed = 0; seed < setting("SIMULATION_SEEDS").value_or(300); ++seed) {
+  for (unsigned seed = first.value_or(0); seed < first.value_or(0) + count; ++seed) {
     INFO("replay it with SIMULATION_SEED=" << seed);
     std::map<std::string, int> seen;
     REQUIRE_NOTHROW(seen = Simulation(seed).run());
     for (const auto& [event, count] : seen) tally[event] += count;
   }
+  // One seed is too few for everything to have happened.
+  if (count == 1) return;
   for (const char* event :
        {"moves",       "bot moves",      "pairings",  "line",      "timeout",        "abandonment", "kills",
         "unavailable", "stale",          "room_full", "converged", "searched moves", "timed moves", "undos",
