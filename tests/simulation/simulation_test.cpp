@@ -53,7 +53,11 @@ class Simulation {
       if (link && link->leads_to(*node)) link->sever();
     };
     std::ranges::for_each(half_open_, sever);
-    std::ranges::for_each(clients_, sever, &Client::link);
+    for (const Client& client : clients_) {
+      sever(client.link);
+      // A move that was waiting dies with the node, and its sender has to make it again.
+      if (!client.is_connected()) referee_.forget_move(&client);
+    }
     if (heckler_ && heckler_->is_on(*node)) heckler_.reset();
     node.reset();
     loop_.run_for(dice_.up_to(2s) + 1ms);
