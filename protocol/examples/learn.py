@@ -150,7 +150,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Learns three marks by playing the built-in bot.")
     parser.add_argument("--url", default="ws://localhost:8080/ws")
     parser.add_argument("--level", default="medium", help="the bot's: easy, medium (default), hard or perfect")
-    parser.add_argument("--games", type=int, default=2000, metavar="N", help="default: %(default)s")
+    parser.add_argument("--games", type=int, default=1000, metavar="N", help="default: %(default)s")
     parser.add_argument("--seed", type=int, default=random.getrandbits(32), help="repeats a run")
     args = parser.parse_args()
     if args.games < 1:

@@ -84,12 +84,11 @@ for (const file of ["bot.py", "bot.mjs"]) {
   });
 }
 
-test("the agent learns three marks, from under 30% of games won to over 85%", async (t) => {
+test("the agent learns three marks, at the rates that the page shows", async (t) => {
   const [serve, learn] = blocks("Training at full speed");
   const [, flags] = /^\.\/run --host 127\.0\.0\.1 (.*)/.exec(serve);
   const { start } = terminal(t, await startServer(t, flags.split(" ")));
   // With -S, Python sees no installed package.
   const output = await outputOf(start(learn.replace("python3 ", "python3 -S ")));
-  const rates = [...output.matchAll(/won +(\d+)%/g)].map(([, rate]) => Number(rate));
-  assert.ok(rates[0] < 30 && rates.at(-1) > 85, output);
+  assert.equal(output, blocks("Training at full speed", "text")[0]);
 });
