@@ -8,6 +8,7 @@ namespace ttt::ultimate {
 namespace {
 
 /// In the order of `features_of`. `ttt-engine fit` prints them.
+// NOLINTNEXTLINE(modernize-use-std-numbers): a fitted weight is near the root of two only by chance.
 constexpr Features fitted_weights{0.070F, 4.883F, -1.700F, -4.145F, 1.415F, 0.742F, 0.197F, -0.401F, 0.611F, -0.117F};
 
 /// A table is quicker than std::popcount on a processor that may lack the instruction.

@@ -91,7 +91,7 @@ Node Tree::new_node(Cell cell, const Bitboard& position) {
 Node& Tree::most_promising_child(const Node& node) {
   // Square roots stand in for the usual logarithm, because every machine rounds them alike.
   const float reach = exploration * std::sqrt(std::sqrt(node.visits));
-  Node* best = nullptr;
+  Node* best = &children_of(node).front();
   float highest = -1;
   for (Node& child : children_of(node)) {
     if (const float promise = child.score() + reach * child.doubt; promise > highest) {
