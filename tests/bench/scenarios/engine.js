@@ -43,7 +43,7 @@ function rowOf(match) {
     match: titleOf(match),
     "won, drawn, lost": [match.wins, match.draws, match.losses].join(", "),
     score: `${fixed(match.score, 1)}% ± ${fixed(match.error, 1)}`,
-    "CPU ms a move": ofBoth((effort) => fixed(millisecondsPerMove(effort), 3)),
+    "CPU ms a move": ofBoth((effort) => Number(millisecondsPerMove(effort).toPrecision(2))),
     "thousand playouts a second": ofBoth((effort) => fixed(effort.playouts / effort.cpu_s / 1000)),
   };
 }
