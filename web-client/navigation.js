@@ -1,6 +1,7 @@
 // Keeps the tab where its history entry says, through reloads, drops, Back and Forward.
 import { readAddress, roomQuery } from "./address.js";
 import { Session } from "./net/session.js";
+import { wishOf } from "./offers.js";
 import { amendSeat, forget, loadSeats, remember, seatIn, seatWith, summarise } from "./seats.js";
 import { FRESH, notify, state, update } from "./state.js";
 import { refusal } from "./words.js";
@@ -144,14 +145,22 @@ const reactionKey = ({ game, reaction }) => `${game} ${reaction?.count}`;
 /** @param {Session} session @param {Table} before */
 function onChange(session, before) {
   if (session === main) leaveQueueIfMatched();
-  const { room, token, live } = session.table;
+  const { room, token, live, offer } = session.table;
   if (session !== shownSession() || !room || room === before.room) return update(tables());
 
   const seat = seatWith(token);
   const { stranger, second, seek, from } = state.visit;
   if (token && (session === aside || !seek)) {
     const summary = summarise(room, seat?.summary);
-    remember({ room: room.room, token, summary, stranger, second, heard: reactionKey(room) });
+    remember({
+      room: room.room,
+      token,
+      summary,
+      stranger,
+      second,
+      heard: reactionKey(room),
+      wish: wishOf(offer, room),
+    });
   }
 
   const earlier = before.room;

@@ -7,6 +7,7 @@ import { isMark, MARKS, other } from "./protocol.js";
  *   "refused" and "refusedHere" are both `accept: false`: from the other side, and from this tab.
  * @typedef {{kind: "new_game" | "undo", by: Mark, stage: Stage}} Offer `kind` is the request that answers it.
  * @typedef {{refusedHere: boolean, wasAway: boolean}} Circumstances what this tab did between the two states
+ * @typedef {{kind: Offer["kind"], at: string}} Wish a seat's own open offer, as it is remembered between visits
  */
 
 /** The opponent's offer comes first, since it waits for an answer. @param {Room} room @returns {Offer | undefined} */
@@ -39,3 +40,18 @@ export function offerAfter(offer, before, room, here) {
   if (offer.stage === "open") return { ...offer, stage: howItEnded(offer, before, room, here) };
   return room.moves.length === before.moves.length && room.status === before.status ? offer : null;
 }
+
+/** Changes with anything but a refusal that ends a wish in a correspondence room. @param {Room} room */
+const standing = ({ game, status, moves, undos }) => `${game} ${status} ${moves.length} ${undos}`;
+
+/** What to remember of an offer that will outlast this visit. @param {Offer | null} offer @param {Room} room
+ * @returns {Wish | undefined} */
+export function wishOf(offer, room) {
+  const isMine = offer?.stage === "open" && offer.by === room.you;
+  return isMine && room.correspondence ? { kind: offer.kind, at: standing(room) } : undefined;
+}
+
+/** For a room with no open offer: a wish that has gone while all else stands was declined.
+ * @param {Wish | undefined} wish @param {Room} room @returns {Offer | null} */
+export const declinedMeanwhile = (wish, room) =>
+  wish?.at === standing(room) && isMark(room.you) ? { kind: wish.kind, by: room.you, stage: "refused" } : null;

@@ -23,6 +23,7 @@ import { load, save } from "./storage.js";
  * @property {boolean} [stranger] as in a visit
  * @property {boolean} [second] as in a visit
  * @property {string} [heard] the latest reaction that has been shown
+ * @property {import("./offers.js").Wish} [wish] the offer that this seat left waiting for an answer
  */
 
 const MAX_SEATS = 50;

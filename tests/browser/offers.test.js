@@ -83,6 +83,24 @@ test("each way in which an offer ends is said for what it is, and stays until it
   await card(tab, "Ada's request for a new game lapsed, because they left.");
 });
 
+test("an offer waits while its owner is away, who is told on return that it was declined", async (t) => {
+  const server = await startServer(t);
+  const { tab, script } = await joinScript(t, server, { create: { ...create, correspondence: true } });
+  await tab.move(4);
+  await tab.press("Undo");
+  await card(tab, "You asked to take back a move.");
+  await tab.page.reload();
+  await card(tab, "You asked to take back a move.");
+
+  const invite = tab.page.url();
+  await tab.page.goto(server.url);
+  await script.request({ type: "undo", accept: false });
+  await tab.page.goto(invite);
+  await card(tab, "Ada declined your request to take back a move.");
+  await script.move(0);
+  await card(tab, "");
+});
+
 test("a move is taken back by asking, across a vanish", async (t) => {
   const { x, o } = await meet(t, (await startServer(t)).url, { variant: "Three marks" });
   assert.ok(await x.button("Undo").isDisabled());

@@ -1,6 +1,7 @@
 // Stays in one room over one link, through drops and outages. It knows nothing of screens.
-import { offerAfter } from "../offers.js";
+import { declinedMeanwhile, offerAfter } from "../offers.js";
 import { opponentIn } from "../protocol.js";
+import { seatWith } from "../seats.js";
 import { Link } from "./link.js";
 
 /** @import {Reply, Request, Room} from "../protocol.js" */
@@ -184,12 +185,13 @@ export class Session {
 
   /** @param {Room} room @param {number} receivedAt */
   #show(room, receivedAt) {
-    const { room: before, offer, live } = this.table;
+    const { room: before, offer, live, token } = this.table;
+    const declined = before ? null : declinedMeanwhile(seatWith(token)?.wish, room);
     if (room.moves.length !== before?.moves.length) this.#movedAt = Date.now();
     this.#change({
       room,
       receivedAt,
-      offer: offerAfter(offer, before, room, { refusedHere: this.#refusing, wasAway: !live }),
+      offer: offerAfter(offer, before, room, { refusedHere: this.#refusing, wasAway: !live }) ?? declined,
       live: true,
       doubtful: false,
       trouble: "",
