@@ -95,6 +95,13 @@ describe("limits on messages", { concurrency: true, timeout: 60_000 }, () => {
     assert.match(manyLines.heard, /^HTTP\/1.1 431.*1,000 lines/s);
   });
 
+  test("a request with a body of 300 KB is told why it is refused, and is not reset", async (t) => {
+    const request = `GET / HTTP/1.1\r\nHost: a\r\nContent-Length: 300000\r\n\r\n${"a".repeat(300_000)}`;
+    const link = await bareConnection(t, await startServer(t), request);
+    assert.equal(await link.closed, false, "the socket closed with an error");
+    assert.match(link.heard, /^HTTP\/1.1 400.*may not have a body/s);
+  });
+
   test("the page and the socket work beside 9 KB of another application's cookies", async (t) => {
     const server = await startServer(t);
     const headers = { Cookie: times(9, (index) => `other${index}=${"a".repeat(1000)}`).join("; ") };
