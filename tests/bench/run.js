@@ -44,7 +44,7 @@ ${Object.entries(SCENARIOS)
   .join("\n")}
 
 Options:
-  --rounds N        Interleaved rounds (7)
+  --rounds N        Interleaved rounds (5)
   --seconds S       Length of each contender's turn in a round (1)
   --soak-seconds S  Length of the soak (45)
   --chart FILE      Where the peers scenario draws its chart (beside the results)
@@ -82,7 +82,7 @@ function readCommandLine() {
   if (values.chart && !names.includes("peers")) throw new Error("--chart needs the peers scenario");
   if (values.load && values["write-docs"]) throw new Error("--write-docs needs every load, so leave out --load");
   const options = {
-    rounds: Math.ceil(positive("rounds", 7)),
+    rounds: Math.ceil(positive("rounds", 5)),
     seconds: positive("seconds", 1),
     soakSeconds: positive("soak-seconds", 45),
     loads: values.load,

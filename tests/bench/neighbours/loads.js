@@ -26,19 +26,25 @@ function frame(firstByte, payload = "") {
 const message = (request) => frame(0x81, JSON.stringify(request));
 
 /**
- * Keeps `count` connections busy with `behave`, replacing each that the server closes. It resolves once all have
- * been opened.
+ * Keeps `count` connections busy with `behave`, replacing each that the server closes after `reconnectMs` on average.
+ * It resolves once all have been opened.
  * @param {number} port @param {number} count @param {(socket: Socket) => void} behave
  */
 async function swarm(port, count, behave, reconnectMs = RECONNECT_MS) {
   const open = () => {
     const socket = createConnection({ host: "127.0.0.1", port, localAddress: HOSTILE_ADDRESS }, () => behave(socket));
-    return socket.on("error", () => {}).on("close", () => setTimeout(open, reconnectMs));
+    // On a slow machine, replacing connections any sooner would leave no time to open the rest.
+    return socket
+      .on("error", () => {})
+      .on("close", () => allOpened.then(() => setTimeout(open, reconnectMs * 2 * Math.random())));
   };
-  for (let opened = 0; opened < count; opened += 100) {
-    const sockets = Array.from({ length: Math.min(100, count - opened) }, open);
-    await Promise.allSettled(sockets.map((socket) => once(socket, "connect")));
-  }
+  const allOpened = (async () => {
+    for (let opened = 0; opened < count; opened += 100) {
+      const sockets = Array.from({ length: Math.min(100, count - opened) }, open);
+      await Promise.allSettled(sockets.map((socket) => once(socket, "connect")));
+    }
+  })();
+  await allOpened;
 }
 
 /** As `swarm`, for WebSockets. @param {number} port @param {number} count @param {(socket: Socket) => void} behave */
