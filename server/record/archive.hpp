@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include <protozero/buffer_string.hpp>
 #include <protozero/varint.hpp>
 
 #include "room/room.hpp"
