@@ -5,6 +5,8 @@ option(TTT_TESTS "Build the C++ tests (needs Catch2)" OFF)
 option(TTT_BENCH "Build the benchmark's programs" OFF)
 option(TTT_FUZZ "Build the libFuzzer targets (needs Clang)" OFF)
 option(TTT_WERROR "Treat warnings as errors" OFF)
+# Most of the time goes on library headers, so this more than halves a full build.
+option(CMAKE_UNITY_BUILD "Compile each folder's sources ten at a time" ON)
 set(TTT_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
