@@ -16,15 +16,17 @@ export const CONNECTION_ERRORS = /^WebSocket connection to .* failed/;
 
 export function launch() {
   const folders = process.env.PATH.split(delimiter);
-  const candidates = ["chromium", "chromium-browser"].flatMap((name) => folders.map((folder) => join(folder, name)));
+  // The headless shell opens no windows, so the tests take about half the CPU that they do in the whole browser.
+  const names = ["chromium-headless-shell", "chromium", "chromium-browser"];
+  const candidates = names.flatMap((name) => folders.map((folder) => join(folder, name)));
   const executablePath = process.env.CHROMIUM ?? candidates.find(existsSync);
-  if (!executablePath) throw new Error("install chromium, or set CHROMIUM to its path");
+  if (!executablePath) throw new Error("install chromium-headless-shell, or set CHROMIUM to its path");
   const quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"];
   const local = ["--no-proxy-server", `--host-resolver-rules=MAP ${ELSEWHERE} 127.0.0.1`];
   return chromium.launch({
     executablePath,
-    args: ["--disable-gpu", "--disable-quic", ...quiet, ...local],
-    // Real browsers keep a page that was left, in case of Back.
+    // Real browsers keep a page that was left, in case of Back. The shell and Playwright must each be told to.
+    args: ["--enable-bfcache", "--disable-gpu", "--disable-quic", ...quiet, ...local],
     ignoreDefaultArgs: ["--disable-back-forward-cache"],
   });
 }
