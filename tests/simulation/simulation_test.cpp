@@ -193,7 +193,7 @@ TEST_CASE("the promises hold through a storm of faults") {
     INFO("replay it with SIMULATION_SEED=" << seed);
     std::map<std::string, int> seen;
     REQUIRE_NOTHROW(seen = Simulation(seed).run());
-    for (const auto& [event, count] : seen) tally[event] += count;
+    for (const auto& [event, times] : seen) tally[event] += times;
   }
   // One seed is too few for everything to have happened.
   if (count == 1) return;
