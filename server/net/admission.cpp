@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
-#include <boost/url/parse.hpp>
-#include <boost/url/url.hpp>
+#include <boost/algorithm/string/case_conv.hpp>
+
+#include "net/authority.hpp"
 
 namespace ttt {
 namespace {
@@ -19,19 +20,22 @@ bool origin_matches(std::string_view origin, std::string_view pattern) {
 }  // namespace
 
 std::optional<std::string> normal_origin(std::string_view url) {
-  const auto parsed = boost::urls::parse_uri(url);
-  if (!parsed || parsed->encoded_host().empty()) return std::nullopt;
-  // Boost 1.81 takes the star of "https://a:*" for a path.
-  if (!parsed->encoded_path().empty() && !parsed->is_path_absolute()) return std::nullopt;
-  boost::urls::url origin(*parsed);
-  origin.normalize_scheme().normalize_authority().remove_userinfo();
-  const std::string host = origin.host();
-  const std::string_view domain = std::string_view(host).substr(host.starts_with("*.") ? 2 : 0);
+  constexpr std::string_view separator = "://";
+  const std::string text = boost::to_lower_copy(std::string(url));
+  const auto scheme_size = text.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789+-.");
+  if (scheme_size == 0 || scheme_size == std::string::npos || text.find(separator) != scheme_size) return std::nullopt;
+  std::string_view rest = std::string_view(text).substr(scheme_size + separator.size());
+  rest = rest.substr(0, rest.find_first_of("/?#"));
+  if (const auto at = rest.find('@'); at != std::string_view::npos) rest.remove_prefix(at + 1);
+
+  const auto authority = read_authority(rest);
+  if (!authority) return std::nullopt;
+  const auto [host, port] = *authority;
+  const std::string_view domain = host.substr(host.starts_with("*.") ? 2 : 0);
   if (domain.empty() || domain.find('*') != std::string_view::npos) return std::nullopt;
-  const bool is_default_port = (origin.scheme_id() == boost::urls::scheme::http && origin.port_number() == 80) ||
-                               (origin.scheme_id() == boost::urls::scheme::https && origin.port_number() == 443);
-  if (is_default_port) origin.remove_port();
-  return std::string(origin.encoded_origin());
+  const std::string scheme = text.substr(0, scheme_size);
+  const bool is_usual_port = port.empty() || (scheme == "http" && port == "80") || (scheme == "https" && port == "443");
+  return scheme + std::string(separator) + std::string(is_usual_port ? host : rest);
 }
 
 std::optional<Refusal> Admission::admit(const Address& address, std::string_view origin, std::string_view host) {

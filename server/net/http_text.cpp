@@ -10,7 +10,8 @@
 #include <boost/beast/http/empty_body.hpp>
 #include <boost/beast/http/parser.hpp>
 #include <boost/beast/websocket/rfc6455.hpp>
-#include <boost/url/authority_view.hpp>
+
+#include "net/authority.hpp"
 
 namespace ttt {
 namespace {
@@ -48,8 +49,7 @@ std::string list_field(const ParsedRequest& request, std::string_view name) {
 bool has_valid_host(const ParsedRequest& request) {
   const std::size_t count = request.count(http::field::host);
   if (count == 0) return request.version() == 10;
-  const auto authority = boost::urls::parse_authority(request[http::field::host]);
-  return count == 1 && authority && !authority->has_userinfo();
+  return count == 1 && read_authority(request[http::field::host]);
 }
 
 }  // namespace

@@ -5,8 +5,6 @@
 #include <utility>
 #include <vector>
 
-#include "base/address.hpp"
-
 // HTTP as routes see it, free of Beast.
 namespace ttt {
 
@@ -14,7 +12,6 @@ struct HttpRequest {
   std::string_view target;
   std::string_view if_none_match;
   std::string_view accept_encoding;
-  Address address;
 };
 
 struct HttpResponse {

@@ -105,7 +105,7 @@ Routes::Outcome Routes::answer(const RequestHeader& request, const Address& addr
   const std::string_view path = path_of(request.target);
   if (path.starts_with(admin_prefix)) return answer_admin(request, address, std::move(respond));
   if (auto refusal = check_reading(request)) return std::move(*refusal);
-  if (auto asset = assets_.response({request.target, request.if_none_match, request.accept_encoding, address})) {
+  if (auto asset = assets_.response({request.target, request.if_none_match, request.accept_encoding})) {
     return std::move(*asset);
   }
   if (path.starts_with(api_prefix)) return answer_api(request.target, address, std::move(respond));

@@ -50,6 +50,21 @@ TEST_CASE("origins are compared as browsers send them") {
   }
 }
 
+TEST_CASE("a name that starts with an address is not taken for that address") {
+  const NetOptions options{.max_connections = 100,
+                           .allowed_origins = {normal_origin("http://10.0.0.5").value(),
+                                               normal_origin("http://10.0.0.6.example.com:81").value(),
+                                               normal_origin("http://[::1]:80").value()}};
+  Admission admission(options);
+  for (const char* origin : {"http://10.0.0.5", "http://10.0.0.6.example.com:81", "http://[::1]"}) {
+    CHECK(!admission.admit({}, origin, "server"));
+  }
+  CHECK(!admission.admit({}, "http://10.0.0.7.example.com", "10.0.0.7.example.com"));
+  for (const char* origin : {"http://10.0.0.5.example.com", "http://10.0.0.6", "http://[::1]:81"}) {
+    CHECK(admission.admit({}, origin, "server") == Refusal::origin);
+  }
+}
+
 TEST_CASE("a star in an allowed origin stands for any subdomain, and for nothing else") {
   const NetOptions options{.max_connections = 100,
                            .allowed_origins = {normal_origin("https://*.Example.com/").value()}};

@@ -180,7 +180,8 @@ TEST_CASE("HTTP/1.1 needs one valid Host") {
   const auto refused = [](const std::string& rest) {
     return parse_request_header("GET / " + rest + "\r\n\r\n").value().refusal.has_value();
   };
-  for (const char* rest : {"HTTP/1.0", "HTTP/1.1\r\nHost: [::1]:80", "HTTP/1.1\r\nhost: my_app", "HTTP/1.1\r\nHost:"}) {
+  for (const char* rest : {"HTTP/1.0", "HTTP/1.1\r\nHost: [::1]:80", "HTTP/1.1\r\nhost: my_app",
+                           "HTTP/1.1\r\nHost:", "HTTP/1.1\r\nHost: 10.0.0.5.example.com:8080"}) {
     CAPTURE(rest);
     CHECK(!refused(rest));
   }
