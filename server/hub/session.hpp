@@ -26,7 +26,7 @@ class Peer {
   [[nodiscard]] virtual bool is_behind() const = 0;
   /// The request is fully answered. The hub is given one at a time, which keeps replies in order.
   virtual void read_next() = 0;
-  /// When input reached the server that now waits only for its address's turn.
+  /// When input reached the server that now waits only for the server: for a turn, or for an earlier answer.
   [[nodiscard]] virtual std::optional<SteadyTime> unserved_since() const = 0;
   /// A seeker who falls silent must be dropped soon, or a stranger is paired with nobody.
   virtual void set_seeking(bool seeking) = 0;

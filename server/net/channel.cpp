@@ -64,6 +64,7 @@ void Channel::write(std::string bytes) {
     outbox_ = std::move(bytes);
     flush();
   }
+  if (unsent() > congestion_bytes) is_congested_ = true;
 }
 
 void Channel::flush() {
@@ -84,6 +85,7 @@ void Channel::on_writable() {
   flush();
   if (unsent() < before) last_progress_ = loop_.now();
   if (unsent() > 0 || is_closed()) return;
+  if (std::exchange(is_congested_, false)) input_arrived_ = loop_.now();
   continue_finishing();
   tell_owner(&Owner::on_drained);
 }

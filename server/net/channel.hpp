@@ -34,6 +34,8 @@ class Channel : public std::enable_shared_from_this<Channel> {
     virtual void on_drained() = 0;
   };
 
+  /// An outbox that holds more than this is congested, until it is empty again.
+  static constexpr std::size_t congestion_bytes = std::size_t{8} * 1024;
   /// How long `finish` waits for the client.
   static constexpr Millis linger_time{1'000};
 
@@ -46,7 +48,8 @@ class Channel : public std::enable_shared_from_this<Channel> {
   [[nodiscard]] std::string_view input() const { return input_; }
   /// Consuming the last of the input lets the inbox be written over.
   void consume(std::size_t size);
-  /// When the latest input came. All of `input()` came at once.
+  /// When the latest input came. All of `input()` came at once. Input that waited out a congestion counts as
+  /// coming at its end, because the client chose that moment, and could otherwise think about a move for free.
   [[nodiscard]] SteadyTime input_arrived() const { return input_arrived_; }
   /// All input has been consumed, and there will be no more.
   [[nodiscard]] bool has_input_ended() const { return has_input_ended_; }
@@ -55,6 +58,7 @@ class Channel : public std::enable_shared_from_this<Channel> {
   void write(std::string bytes);
   /// The bytes in the outbox.
   [[nodiscard]] std::size_t unsent() const { return outbox_.size() - sent_; }
+  [[nodiscard]] bool is_congested() const { return is_congested_; }
   /// When the client last made room for some of the outbox.
   [[nodiscard]] SteadyTime last_progress() const { return last_progress_; }
 
@@ -89,6 +93,7 @@ class Channel : public std::enable_shared_from_this<Channel> {
   std::string outbox_;
   /// How much of the outbox's start the kernel has taken.
   std::size_t sent_ = 0;
+  bool is_congested_ = false;
   SteadyTime last_progress_;
 
   std::unique_ptr<Timer> linger_timer_;

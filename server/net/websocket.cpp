@@ -23,8 +23,6 @@ namespace websocket = beast::websocket;
 
 constexpr std::size_t max_message_bytes = 4096;
 constexpr Rate frame_rate{500, 1'000};
-/// With more than this in its outbox, a client's frames wait, since each could add a reply or a pong.
-constexpr std::size_t max_unsent_bytes = std::size_t{8} * 1024;
 /// A seeker who has gone must be found out before a stranger is paired with them.
 constexpr Millis seeker_silence{10'000};
 
@@ -94,7 +92,7 @@ class WebSocketConnection final : public Connection, private Peer {
   }
 
   [[nodiscard]] std::optional<SteadyTime> unserved_since() const override {
-    if (ending_ || !has_servable_input() || wait_for_rate() > Millis::zero()) return std::nullopt;
+    if (ending_ || !has_live_input() || wait_for_rate() > Millis::zero()) return std::nullopt;
     return channel_->input_arrived();
   }
 
@@ -128,11 +126,14 @@ class WebSocketConnection final : public Connection, private Peer {
     if (has_servable_input()) give_beast_a_frame();
   }
 
+  /// While the outbox is congested a client's frames wait, since each could add a reply or a pong to it.
+  [[nodiscard]] bool has_live_input() const { return !channel_->input().empty() && !channel_->is_congested(); }
+
   /// The next message waits while the hub serves one. Control frames do not, so that a close is noticed meanwhile.
   [[nodiscard]] bool has_servable_input() const {
-    const std::string_view input = channel_->input();
-    if (input.empty() || channel_->unsent() > max_unsent_bytes) return false;
-    return !is_being_served_ || !frames_.is_between_frames() || FrameCutter::starts_control_frame(input.front());
+    if (!has_live_input()) return false;
+    return !is_being_served_ || !frames_.is_between_frames() ||
+           FrameCutter::starts_control_frame(channel_->input().front());
   }
 
   [[nodiscard]] Millis wait_for_rate() const {

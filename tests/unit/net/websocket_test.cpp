@@ -214,3 +214,35 @@ TEST_CASE_METHOD(TestSite, "a move that arrived in time is not lost while it wai
   CHECK(state["moves"] == nlohmann::json{4, 0, 8});
   CHECK(state["clock"]["X"] > 1'500);
 }
+
+TEST_CASE_METHOD(TestSite, "a move that arrived in time is not lost behind its sender's earlier request") {
+  Caller& player = open_websocket();
+  ask(player, R"({"type":"create","opponent":"self","clock":{"initial_ms":1000,"per_move":true}})");
+  player.say(text_frame(R"({"type":"react","reaction":"nice"})") + text_frame(R"({"type":"move","cell":4})"));
+  // The reaction is on its way to the store when the server stalls, and the flag's time passes.
+  run_until([&] { return last_channel.lock()->input().size() == text_frame(R"({"type":"move","cell":4})").size(); });
+  node.process.pause();
+  loop.run_for(1s);
+  node.process.resume();
+  pass(100ms);
+  CHECK(last_message(player.listen())["moves"] == nlohmann::json{4});
+}
+
+TEST_CASE_METHOD(TestSite, "a player who holds their own move back, by not reading, is charged for that time") {
+  Caller& player = open_websocket();
+  ask(player, R"({"type":"create","opponent":"self","clock":{"initial_ms":60000}})");
+  ask(player, R"({"type":"move","cell":4})");
+  ask(player, R"({"type":"move","cell":0})");
+  const auto channel = last_channel.lock();
+  while (!channel->is_congested()) {
+    player.say(text_frame(R"({"type":"sync"})"));
+    pass(2ms, 1ms);
+  }
+  player.say(text_frame(R"({"type":"move","cell":8})"));
+  pass(10s);
+  run_until([&] {
+    pass(1ms);
+    return last_message(player.listen())["moves"].size() == 3;
+  });
+  CHECK(last_message(player.listen())["clock"]["X"] < 50'000);
+}
