@@ -28,8 +28,14 @@ class Batch {
   void run(Tables& tables) {
     // Reads go first, because meeting a damaged page inside a transaction would fail all of it.
     for (const auto& call : reads_) call->run(tables);
-    for (const auto& call : writes_) call->run(tables);
-    tables.sync();
+    const auto write_all = [&] {
+      for (const auto& call : writes_) call->run(tables);
+    };
+    if (tables.transact(write_all)) return;
+    // One of the writes met a damaged page. Each now gets a transaction of its own, so that the others succeed.
+    for (const auto& call : writes_) {
+      if (!tables.transact([&] { call->run(tables); })) call->fail();
+    }
   }
 
   void answer() { for_each_call(&Call::answer); }
@@ -39,6 +45,8 @@ class Batch {
   struct Call {
     virtual ~Call() = default;
     virtual void run(Tables& tables) = 0;
+    /// Makes the refusal its answer.
+    virtual void fail() = 0;
     virtual void answer() = 0;
     virtual void refuse() = 0;
   };
@@ -50,6 +58,7 @@ class Batch {
         : query_(std::move(query)), refusal_(std::move(refusal)), done_(std::move(done)) {}
 
     void run(Tables& tables) override { result_ = query_(tables); }
+    void fail() override { result_ = refusal_; }
     void answer() override { done_(std::move(result_)); }
     void refuse() override { done_(refusal_); }
 

@@ -86,7 +86,7 @@ class SqliteStore final : public LocalStore {
 
   Batch& next_batch() {
     if (waiting_.empty()) {
-      waiting_since_ = loop().now();
+      waiting_since_ = now();
       advance_soon();
     }
     return waiting_;
@@ -110,12 +110,14 @@ class SqliteStore final : public LocalStore {
   void start_batch() {
     state_ = State::running;
     running_ = std::exchange(waiting_, {});
-    const SteadyTime started = loop().now();
     if (running_.has_writes()) {
-      next_sync_at_ = started + time_between_syncs;
+      next_sync_at_ = loop().now() + time_between_syncs;
       next_sync_->set(time_between_syncs);
     }
-    watch_the_disk(std::min(store_timeout, longest_wait - std::chrono::ceil<Millis>(started - waiting_since_)));
+    // Time for which the whole process was paused is not the disk's doing.
+    const Instant started = now();
+    const Millis waited = started - std::max(waiting_since_, roster().up_since);
+    watch_the_disk(std::min(store_timeout, longest_wait - waited));
     on_thread([this] { running_.run(tables_); }, &SqliteStore::finish_batch);
   }
 
@@ -206,7 +208,7 @@ class SqliteStore final : public LocalStore {
   /// Each caller has one call outstanding at most, which bounds these.
   Batch waiting_;
   Batch running_;
-  SteadyTime waiting_since_;
+  Instant waiting_since_;
   SteadyTime next_sync_at_;
   Instant watched_since_;
   std::unique_ptr<Timer> next_sync_ = loop().make_timer([this] { advance(); });

@@ -110,6 +110,18 @@ void Tables::sync() {
   file_.check_in_place();
 }
 
+bool Tables::transact(const std::function<void()>& writes) {
+  const auto synced = unless_damaged([&] {
+    writes();
+    sync();
+    return true;
+  });
+  if (synced) return true;
+  if (database_.in_transaction()) database_.execute("ROLLBACK");
+  count_rooms();
+  return false;
+}
+
 void Tables::recover() {
   if (database_.in_transaction()) database_.execute("ROLLBACK");
   file_.check_in_place();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -25,6 +26,8 @@ class Tables {
   [[nodiscard]] CommitResult apply(const Commit& commit);
   /// Commits the open transaction, if any, and checks that the next start would find it.
   void sync();
+  /// Calls `writes` and then `sync`. False, with all of it undone, if they meet a damaged page.
+  [[nodiscard]] bool transact(const std::function<void()>& writes);
   /// Drops whatever was not synced, and returns only if the file takes writes again.
   void recover();
   /// Looks for trouble that no call would meet. It is meant to be called about once a second.

@@ -1,6 +1,8 @@
 #include "simulation/virtual_loop.hpp"
 #include "store/memory/memory_store.hpp"
+#include "store/sqlite/sqlite_store.hpp"
 #include "unit/catch.hpp"
+#include "unit/store/fixtures.hpp"
 
 using namespace ttt;
 using namespace std::literals;
@@ -8,6 +10,7 @@ using namespace std::literals;
 namespace {
 
 /// Its clock can jump ahead while no timer runs, as a stopped process finds it.
+template <class Loop>
 struct StoppableLoop final : EventLoop {
   void post(std::function<void()> task) override { running.post(std::move(task)); }
   std::unique_ptr<Timer> make_timer(std::function<void()> action) override {
@@ -15,7 +18,7 @@ struct StoppableLoop final : EventLoop {
   }
   [[nodiscard]] SteadyTime now() const override { return running.now() + stopped_for; }
 
-  VirtualLoop running;
+  Loop running;
   Millis stopped_for{};
 };
 
@@ -26,7 +29,7 @@ struct WatchedStore : Store::Listener {
   void on_roster() override {}
   void on_recovery() override { ++recoveries; }
 
-  StoppableLoop loop;
+  StoppableLoop<VirtualLoop> loop;
   std::unique_ptr<Store> store = open_memory_store(loop, 1);
   const Roster& roster = store->roster();
   Instant started = roster.up_since;
@@ -59,4 +62,15 @@ TEST_CASE_METHOD(WatchedStore, "a pause is reported even if nobody looks") {
   loop.stopped_for = 5s;
   loop.running.run_for(1s);
   CHECK(recoveries == 1);
+}
+
+TEST_CASE("a commit that waits out a pause is not taken for a failure of the disk") {
+  const ScratchFolder folder;
+  StoppableLoop<AsioLoop> loop;
+  const auto store = open_sqlite_store(loop, folder / "rooms.db", 1);
+  std::optional<CommitResult> result;
+  store->commit({{room_write("a", 1, "room")}}, [&](CommitResult given) { result = given; });
+  loop.stopped_for = 5s;
+  while (!result) loop.running.context().run_one();
+  CHECK(result == CommitResult::committed);
 }

@@ -175,6 +175,12 @@ TEST_CASE("a damaged page costs only the rooms on it") {
   CHECK(db.store->is_ready());
   CHECK(db.load("100").body.starts_with("room 100"));
   CHECK(db.commit(room_write("100", 2, "moved")) == CommitResult::committed);
+
+  // These share a batch.
+  CHECK(db.commit_all({deletion("101", 2), deletion("250", 2), room_write("100", 3, "moved again")}) == 2);
+  CHECK(db.store->is_ready());
+  CHECK(db.store->room_count() == 299);
+  CHECK(db.load("100").body == "moved again");
 }
 
 TEST_CASE("a log that a reader keeps from being emptied draws one warning") {
