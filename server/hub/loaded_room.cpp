@@ -89,7 +89,7 @@ void LoadedRoom::wake() {
 }
 
 void LoadedRoom::wake_as_due() {
-  // All such searches share the turns of an address that no client has.
+  // All such searches share the turns of the empty address.
   if (audience_.empty()) bot_.charge_to(Address{});
   wake();
 }
@@ -206,7 +206,8 @@ void LoadedRoom::adopt(StoredRoom next, const Job* job) {
 
   const Room* room = stored_.room();
   if (stored_.is_absent() || (was_seeking && stored_.is_damaged())) {
-    // Nothing would ever reach them again. A seeker is told to ask again, unless an operator did this.
+    // A room with anyone in it does not expire, so it was deleted, even if this node missed the news of that.
+    // Nothing would ever reach them again. A seeker is told to ask again, unless an operator is known to have done it.
     audience_.close_all(was_seeking && !stored_.was_removed() ? Disconnect::room_lost : Disconnect::room_deleted);
   }
   if (room == nullptr) return;

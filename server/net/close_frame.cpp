@@ -31,7 +31,7 @@ std::string close_frame(Disconnect cause) {
     case Disconnect::invalid_requests:
       return frame_with(CloseCode::policy_violation, "too many invalid requests in a row");
     case Disconnect::seat_crowded: return frame_with(CloseCode::policy_violation, "too many connections to one seat");
-    case Disconnect::room_deleted: return frame_with(CloseCode::policy_violation, "the operator deleted the room");
+    case Disconnect::room_deleted: return frame_with(CloseCode::policy_violation, "the room has been deleted");
     case Disconnect::room_lost: return frame_with(CloseCode::try_again_later, "the waiting room is gone");
     case Disconnect::shutdown: return frame_with(CloseCode::going_away, "the server is stopping");
     case Disconnect::closed:

@@ -93,3 +93,22 @@ TEST_CASE_METHOD(Cluster, "deleting a room takes its history and closes its conn
   CHECK(remove()["code"] == "room_not_found");
   CHECK(other.hub.loaded_rooms() == 0);
 }
+
+TEST_CASE_METHOD(Cluster, "a deletion closes connections that are busy with the room at that moment") {
+  Node& other = add_node();
+  const Visitor& host = enter(R"({"type":"create","opponent":"self"})");
+  Visitor& spectator = connect(0, &other);
+  spectator.ask(Json{{"type", "watch"}, {"room", host.room}}.dump());
+  for (int count = 0; count < 50; ++count) spectator.link.write(R"({"type":"sync"})");
+  query([&](Queries& queries, const auto& answer) { queries.delete_room(host.room, answer); });
+  CHECK(spectator.link.closed_for == Disconnect::room_deleted);
+}
+
+TEST_CASE_METHOD(Cluster, "a node that missed the news of a deletion still closes the room's connections") {
+  Visitor& host = enter(R"({"type":"create"})");
+  const std::uint64_t revision = backend.table.get(host.room).revision;
+  REQUIRE(backend.table.apply({{{host.room, {.revision = revision + 1}}}}) == CommitResult::committed);
+  backend.end_outage();
+  loop.run_for(100ms);
+  CHECK(host.link.closed_for == Disconnect::room_deleted);
+}
