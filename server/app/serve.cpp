@@ -21,7 +21,8 @@ namespace ttt {
 namespace {
 
 constexpr Millis activity_interval{60'000};
-/// Half of the descriptors that WebSockets may not have. The store and the logs keep the rest.
+/// `raise_connection_limit` keeps 64 descriptors back from WebSockets. HTTP gets these, and the store and logs the
+/// rest.
 constexpr std::size_t sockets_kept_for_http = 32;
 constexpr timeval shutdown_limit{.tv_sec = 2, .tv_usec = 700'000};
 

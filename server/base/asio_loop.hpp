@@ -53,7 +53,7 @@ class AsioLoop final : public EventLoop {
     std::shared_ptr<Shared> shared_;
   };
 
-  /// Only SQLite's thread and name look-ups post from outside, so sockets need no locks.
+  /// Other threads only post to it, so sockets need no locks.
   boost::asio::io_context context_{BOOST_ASIO_CONCURRENCY_HINT_UNSAFE_IO};
 };
 

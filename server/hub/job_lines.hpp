@@ -12,7 +12,7 @@ namespace ttt {
 
 /// A room's waiting jobs, in three lines that are served in turn: the host's, the guest's, and everyone
 /// else's. However many connections one of them has, the others wait for one of its jobs at most.
-/// A session has one request under way at a time, which bounds the lines.
+/// A connection has one request under way at a time, so the limits on connections bound the lines.
 class JobLines {
  public:
   /// `role` chooses the line.

@@ -41,7 +41,7 @@ class Matchmaker {
   const Services& services_;
   Rooms& rooms_;
   AddressLimits& limits_;
-  /// Bounded by connections, as each has one request under way at most.
+  /// Each connection adds one at most, and the rate of handshakes bounds those that have closed meanwhile.
   std::list<Seeker> seekers_;
 };
 

@@ -23,7 +23,7 @@ struct Absent {
 /// widened to the cases in which there is no room to hand them. Like them it is pure.
 class StoredRoom {
  public:
-  /// What to commit: the record's next value, and what the room then becomes. No change deletes it.
+  /// What to commit: the record's next value, and what the room then becomes. An empty body deletes it.
   struct Proposal {
     Record record;
     std::optional<Change> change{};
