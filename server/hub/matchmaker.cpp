@@ -1,6 +1,5 @@
 #include "hub/matchmaker.hpp"
 
-#include <algorithm>
 #include <utility>
 
 #include "protocol/text.hpp"
@@ -87,7 +86,8 @@ void Matchmaker::conclude(const Verdict& verdict) {
     const Address served = seekers_.front().session->address;
     seekers_.pop_front();
     // Addresses take turns, so that one with a thousand seekers does not keep everyone else waiting.
-    std::ranges::stable_partition(seekers_, [&](const Seeker& next) { return next.session->address != served; });
+    const auto has_had_turn = [&](const Seeker& seeker) { return seeker.session->address == served; };
+    seekers_.sort([&](const Seeker& a, const Seeker& b) { return !has_had_turn(a) && has_had_turn(b); });
   }
   while (!seekers_.empty() && !seekers_.front().session->is_open()) seekers_.pop_front();
   if (!seekers_.empty()) place_first();
