@@ -69,7 +69,14 @@ class HttpConnection final : public Connection {
     timeout ? timer_->set(*timeout) : timer_->cancel();
   }
 
-  void on_input() override { ask_for_turn(key_.address); }
+  /// A connection's age is that of its latest request's first byte. Requests are served in order of arrival, so those
+  /// that have been answered are the older, and make way before any that still waits.
+  void on_input() override {
+    const bool starts_request = (stage_ == Stage::idle || stage_ == Stage::reading) && text_.empty();
+    if (starts_request) count_against(key_.address);
+    ask_for_turn(key_.address);
+  }
+
   void on_drained() override { ask_for_turn(key_.address); }
 
   void take_turn() override {
@@ -120,7 +127,7 @@ class HttpConnection final : public Connection {
 
   /// A request that has to wait is kept as text, and parsed again, so that what it holds is no more than it sent.
   void book(RequestHeader request) {
-    count_against(client_address(peer_, request.forwarded_for, site_.options.trusted_proxies));
+    if (is_from_proxy_) count_against(client_address(peer_, request.forwarded_for, site_.options.trusted_proxies));
     is_handshake_ = request.is_upgrade && !request.has_body && path_of(request.target) == "/ws";
     const Millis wait = site_.hub.limits().book_http_request(key_.address, is_handshake_);
     // This turn is the proxy's, if there is one, and the request must be served in its client's.
@@ -183,7 +190,6 @@ class HttpConnection final : public Connection {
     if (channel_->unsent() > 0) return;
     report_bytes_held();
     if (keep_alive_) {
-      // Any other connection keeps the age of its request, and so makes way before those that still wait for theirs.
       if (is_from_proxy_) count_against(client_address(peer_, {}, {}));
       enter(Stage::idle, keep_alive_time);
     } else {
@@ -194,7 +200,7 @@ class HttpConnection final : public Connection {
   }
 
   /// A proxy's connection counts against the forwarded address while it carries a request, and otherwise the proxy's.
-  void count_against(const Address& address) {
+  void count_against(Address address) {
     site_.http.remove(key_);
     key_ = site_.http.add(shared_from_this(), address, is_from_proxy_ && address == client_address(peer_, {}, {}));
   }

@@ -80,6 +80,24 @@ TEST_CASE("a connection that has been answered makes way before one whose reques
   CHECK(answered.is_hung_up_on());
 }
 
+TEST_CASE("a connection's age is that of its request, however late that is served") {
+  TestSite server(two_each_behind_a_proxy());
+  Caller& answered = server.call();
+  Caller& waiting = server.call();
+  for (Caller* caller : {&answered, &waiting}) {
+    caller->say("GET /healthz HTTP/1.1\r\n");
+    server.settle();
+  }
+  const auto finish_request = [&](Caller& caller) {
+    caller.say("Host: here\r\n\r\n");
+    server.run_until([&] { return caller.listen().ends_with("alive\n"); });
+  };
+  finish_request(answered);
+  server.call();
+  server.run_until([&] { return answered.is_hung_up_on(); });
+  finish_request(waiting);
+}
+
 TEST_CASE_METHOD(TestSite, "a stopping server ends HTTP connections, and does not work through a line of histories") {
   const std::string heard = ask(open_websocket(), R"({"type":"create"})");
   const std::string code = heard.substr(heard.find(R"("room":")") + 8, 8);
