@@ -1,7 +1,7 @@
 // /api/analysis
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { test } from "node:test";
+import { jsonLines } from "../support/data.js";
 import { assertError, assertFields } from "../support/expect.js";
 import { http, times } from "../support/requests.js";
 import { startServer } from "../support/server.js";
@@ -32,8 +32,7 @@ test("every classic opening is a draw, which has no length", async (t) => {
 
 test("a worked game has one position a move, and ends as it does in a room", async (t) => {
   const server = await startServer(t);
-  for (const line of readFileSync(new URL("../data/games.jsonl", import.meta.url), "utf8").match(/.+/g)) {
-    const { variant, moves, board, queue, turn, vanished, outcome, legal } = JSON.parse(line);
+  for (const { variant, moves, board, queue, turn, vanished, outcome, legal } of jsonLines("games.jsonl")) {
     const { positions } = await analyse(server, `variant=${variant}&moves=${moves}`);
     assert.equal(positions.length, moves.length + 1);
     const last = positions.at(-1);

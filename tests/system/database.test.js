@@ -13,11 +13,12 @@ import {
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { connect, enter, play, startGame } from "../support/client.js";
+import { fixture } from "../support/data.js";
 import { assertBetween, assertError, assertFields, stored } from "../support/expect.js";
 import { refusalToStart, sqlite } from "../support/process.js";
 import { runProgram } from "../support/program.js";
 import { http, pipeline, times, untilStatus } from "../support/requests.js";
-import { binary, root, scratchFolder, startServer } from "../support/server.js";
+import { binary, scratchFolder, startServer } from "../support/server.js";
 import { until } from "../support/wait.js";
 
 const NOBODY = 65534;
@@ -99,7 +100,7 @@ describe("a format 2 file that kill -9 left with its journal full", { concurrenc
   /** Release 1.0 wrote the archive's database and log. Its shown.json is what that server's players last saw. */
   async function unpack(t) {
     const cwd = scratchFolder(t);
-    const archive = join(root, "tests/data/format-2-killed.tar.gz");
+    const archive = fixture("format-2-killed.tar.gz");
     assert.equal((await runProgram(t, ["tar", "-xzf", archive], { cwd })).code, 0);
     return cwd;
   }

@@ -1,19 +1,13 @@
 // Whole games, and what each reader is shown of them.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { connect, enter, play, startGame } from "../support/client.js";
+import { jsonLines } from "../support/data.js";
 import { assertFields, stored } from "../support/expect.js";
 import { pipeline, times } from "../support/requests.js";
 import { startServer } from "../support/server.js";
 
-const gamesIn = (file) =>
-  readFileSync(new URL(`../data/${file}`, import.meta.url), "utf8")
-    .trim()
-    .split("\n")
-    .map((line) => JSON.parse(line));
-
-for (const { note, about = note, ...expected } of ["games.jsonl", "new-games.jsonl"].flatMap(gamesIn)) {
+for (const { note, about = note, ...expected } of ["games.jsonl", "new-games.jsonl"].flatMap(jsonLines)) {
   test(`two players and a spectator see the same ${expected.variant} game: ${about}`, async (t) => {
     const server = await startServer(t);
     const game = await startGame(t, server, { variant: expected.variant });

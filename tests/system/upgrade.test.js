@@ -1,25 +1,24 @@
 // What one release stores, as another finds it. tests/upgrade/ does the same with a real older binary.
 import assert from "node:assert/strict";
-import { copyFileSync, readFileSync } from "node:fs";
+import { copyFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { connect, enter, play, startGame } from "../support/client.js";
 import { startCluster } from "../support/cluster.js";
+import { fixture, jsonLines } from "../support/data.js";
 import { assertError, assertFields } from "../support/expect.js";
 import { startRedis } from "../support/redis.js";
 import { http } from "../support/requests.js";
-import { root, scratchFolder, startServer } from "../support/server.js";
+import { scratchFolder, startServer } from "../support/server.js";
 import { flagFalls } from "../support/timing.js";
 import { until } from "../support/wait.js";
 
-const fixture = (name) => join(root, "tests/data", name);
-const linesOf = (name) => readFileSync(fixture(name), "utf8").trim().split("\n");
 /** So that the rooms of a fixture have not expired. */
 const KEEPING_ROOMS = ["--room-ttl-seconds", "1000000000"];
 
 /** Each line of `shown` has a host's token, and the state and past games that the fixture's server last showed. */
 async function assertServes(t, server, shown) {
-  const rooms = linesOf(shown).map((line) => JSON.parse(line));
+  const rooms = jsonLines(shown);
   assert.equal(rooms.length, 12);
   for (const { token, state, games } of rooms) {
     const { players, clock, ...rest } = state;

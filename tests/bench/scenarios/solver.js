@@ -1,20 +1,16 @@
 // What analysis and the perfect bot cost. A round trip includes the client's time, so the server's part is less.
 import { on, once } from "node:events";
-import { readFileSync } from "node:fs";
 import { Agent, get } from "node:http";
 import { json } from "node:stream/consumers";
 import WebSocket from "ws";
+import { jsonLines } from "../../support/data.js";
 import { fixed, MB, median, quantile, table, timed, verdict } from "../figures.js";
 
 const REPEATS = 1000;
-const WORKED_GAMES = readFileSync(new URL("../../data/new-games.jsonl", import.meta.url), "utf8")
-  .trim()
-  .split("\n")
-  .map((line) => JSON.parse(line));
 const LONGEST_GAMES = {
   recursive: Array.from({ length: 26 }, (_, ply) => [0, 1, 7, 4, 2, 6, 3, 5, 8][ply % 9]),
   classic: [0, 1, 2, 4, 3, 5, 7, 6, 8],
-  three_marks: WORKED_GAMES.find(({ outcome }) => outcome?.reason === "move_limit").moves,
+  three_marks: jsonLines("new-games.jsonl").find(({ outcome }) => outcome?.reason === "move_limit").moves,
 };
 
 /** Each of these gives a function that makes one request and resolves to its round trip. */
