@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 
-#include "hub/analyses.hpp"
 #include "hub/queries.hpp"
+#include "hub/searches/analyses.hpp"
 
 namespace ttt {
 

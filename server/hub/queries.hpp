@@ -9,8 +9,8 @@
 #include <variant>
 #include <vector>
 
-#include "hub/matchmaker.hpp"
-#include "hub/room_finder.hpp"
+#include "hub/pairing/matchmaker.hpp"
+#include "hub/rooms/room_finder.hpp"
 
 namespace ttt {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <variant>
 
-#include "hub/job.hpp"
+#include "hub/rooms/job.hpp"
 #include "record/room_record.hpp"
 #include "room/decide.hpp"
 #include "room/settle.hpp"

@@ -1,4 +1,4 @@
-#include "hub/room_finder.hpp"
+#include "hub/rooms/room_finder.hpp"
 
 #include <utility>
 

@@ -9,7 +9,7 @@
 #include <variant>
 
 #include "base/token_bucket.hpp"
-#include "hub/search_queue.hpp"
+#include "hub/searches/search_queue.hpp"
 #include "protocol/analysis.hpp"
 
 namespace ttt {

@@ -1,4 +1,4 @@
-#include "hub/search_queue.hpp"
+#include "hub/searches/search_queue.hpp"
 
 #include <algorithm>
 #include <utility>

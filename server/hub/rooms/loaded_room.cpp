@@ -1,4 +1,4 @@
-#include "hub/loaded_room.hpp"
+#include "hub/rooms/loaded_room.hpp"
 
 #include <spdlog/spdlog.h>
 

@@ -1,4 +1,4 @@
-#include "hub/record_copy.hpp"
+#include "hub/records/record_copy.hpp"
 
 #include <utility>
 

@@ -4,7 +4,7 @@
 #include <memory>
 #include <optional>
 
-#include "hub/search_queue.hpp"
+#include "hub/searches/search_queue.hpp"
 #include "room/settle.hpp"
 
 namespace ttt {

@@ -1,4 +1,4 @@
-#include "hub/audience.hpp"
+#include "hub/rooms/audience.hpp"
 
 #include <algorithm>
 #include <utility>

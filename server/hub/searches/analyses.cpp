@@ -1,4 +1,4 @@
-#include "hub/analyses.hpp"
+#include "hub/searches/analyses.hpp"
 
 #include <algorithm>
 #include <utility>

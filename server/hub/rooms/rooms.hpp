@@ -6,7 +6,7 @@
 #include <unordered_set>
 #include <vector>
 
-#include "hub/loaded_room.hpp"
+#include "hub/rooms/loaded_room.hpp"
 
 namespace ttt {
 

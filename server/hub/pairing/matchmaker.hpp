@@ -6,7 +6,7 @@
 #include <string>
 
 #include "hub/address_limits.hpp"
-#include "hub/rooms.hpp"
+#include "hub/rooms/rooms.hpp"
 
 namespace ttt {
 

@@ -1,4 +1,4 @@
-#include "hub/matchmaker.hpp"
+#include "hub/pairing/matchmaker.hpp"
 
 #include <utility>
 

@@ -1,4 +1,4 @@
-#include "hub/rooms.hpp"
+#include "hub/rooms/rooms.hpp"
 
 #include <utility>
 

@@ -3,7 +3,7 @@
 #include <string_view>
 
 #include "hub/address_limits.hpp"
-#include "hub/rooms.hpp"
+#include "hub/rooms/rooms.hpp"
 
 namespace ttt {
 

@@ -7,11 +7,11 @@
 #include <vector>
 
 #include "base/deferred.hpp"
-#include "hub/audience.hpp"
-#include "hub/bot_search.hpp"
-#include "hub/job_lines.hpp"
-#include "hub/record_copy.hpp"
-#include "hub/stored_room.hpp"
+#include "hub/records/record_copy.hpp"
+#include "hub/rooms/audience.hpp"
+#include "hub/rooms/bot_search.hpp"
+#include "hub/rooms/job_lines.hpp"
+#include "hub/rooms/stored_room.hpp"
 
 namespace ttt {
 

@@ -1,4 +1,4 @@
-#include "hub/stored_room.hpp"
+#include "hub/rooms/stored_room.hpp"
 
 #include <algorithm>
 #include <utility>

@@ -6,7 +6,7 @@
 #include <optional>
 #include <utility>
 
-#include "hub/job.hpp"
+#include "hub/rooms/job.hpp"
 
 namespace ttt {
 
