@@ -5,7 +5,7 @@
 #include <charconv>
 #include <optional>
 
-#include "protocol/json_values.hpp"
+#include "protocol/json_writer.hpp"
 #include "protocol/text.hpp"
 
 namespace ttt {
@@ -29,31 +29,36 @@ std::variant<Game, Error> after_typed_move(const Game& game, std::string_view ty
   if (game.outcome()) return refusal("comes after the end of the game");
   if (game.at(cell)) return refusal(fmt::format("is to cell {}, which is already marked", *number));
   if (!game.legal().contains(cell)) {
-    return refusal(fmt::format("is to cell {}, which is in a board that may not be played then", *number));
+    return refusal(
+        fmt::format("is to cell {}, which is in a {} that may not be played then", *number, game.facts().barred_part));
   }
   return game.after(cell);
 }
 
-JsonValue describe_option(const Option& option) {
-  JsonValue json;
-  json["cell"] = option.cell;
-  json["result"] = option.value ? JsonValue(name_of(option.value->result)) : JsonValue();
-  json["plies"] = option.value && option.value->plies > 0 ? JsonValue(option.value->plies) : JsonValue();
-  if (option.score) json["score"] = static_cast<double>(*option.score) / full_score;
-  return json;
+void write_option(JsonWriter& write, const Option& option, std::optional<CellSet> sends_to) {
+  const auto& value = option.value;
+  write(R"({"cell":)", option.cell,                                            //
+        R"(,"result":)", value ? std::optional(value->result) : std::nullopt,  //
+        R"(,"plies":)", value && value->plies > 0 ? std::optional(value->plies) : std::nullopt);
+  if (option.score) write(R"(,"score":)", Raw{fmt::format("{:#}", static_cast<double>(*option.score) / full_score)});
+  if (sends_to) write(R"(,"sends_to":)", sends_to);
+  write("}");
 }
 
-JsonValue describe_position(const AnalysedPosition& position) {
+void write_position(JsonWriter& write, const AnalysedPosition& position) {
   const Game& game = position.game;
-  JsonValue json;
-  json["board"] = json_list(CellSet::first(game.cell_count()), [&](Cell cell) { return name_or_null(game.at(cell)); });
-  if (const auto boards = game.boards(); !boards.empty()) json["boards"] = json_list(boards, name_or_null<BoardResult>);
-  json["queue"] = json_list(game.queue());
-  json["turn"] = game.outcome() ? JsonValue() : JsonValue(name_of(game.turn()));
-  json["vanished"] = game.vanished() ? JsonValue(*game.vanished()) : JsonValue();
-  json["outcome"] = describe_outcome(game);
-  json["options"] = json_list(position.options, describe_option);
-  return json;
+  const auto boards = game.boards();
+  write(R"({"board":)", BoardOf{game});
+  if (!boards.empty()) write(R"(,"boards":)", ListOf{boards});
+  write(R"(,"queue":)", ListOf{game.queue()},                                       //
+        R"(,"turn":)", game.outcome() ? std::nullopt : std::optional(game.turn()),  //
+        R"(,"vanished":)", game.vanished(),                                         //
+        R"(,"outcome":)", OutcomeOf{game},                                          //
+        R"(,"options":)");
+  write.list(position.options, [&](const Option& option) {
+    write_option(write, option, boards.empty() ? std::nullopt : std::optional(game.sends_to(option.cell)));
+  });
+  write("}");
 }
 
 }  // namespace
@@ -88,10 +93,11 @@ std::variant<Analysis, Error> read_analysis_query(const AnalysisQuery& query) {
 }
 
 std::string encode_analysis(const Analysis& analysis) {
-  JsonValue json;
-  json["variant"] = name_of(analysis.front().game.variant());
-  json["positions"] = json_list(analysis, describe_position);
-  return json.dump();
+  JsonWriter write;
+  write(R"({"variant":)", analysis.front().game.variant(), R"(,"positions":)");
+  write.list(analysis, [&](const AnalysedPosition& position) { write_position(write, position); });
+  write("}");
+  return write.text();
 }
 
 }  // namespace ttt

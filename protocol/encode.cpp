@@ -6,7 +6,9 @@
 #include "engine/bot.hpp"
 #include "protocol/flat_json.hpp"
 #include "protocol/json_values.hpp"
+#include "protocol/json_writer.hpp"
 #include "protocol/state.hpp"
+#include "protocol/text.hpp"
 
 namespace ttt {
 namespace {
@@ -25,11 +27,19 @@ std::string rfc_3339(Instant instant) {
   return fmt::format("{:%FT%T}.{:03}Z", fmt::gmtime(second.time_since_epoch().count()), (instant - second).count());
 }
 
+JsonValue describe_outcome(const Game& game) {
+  JsonWriter write;
+  write(OutcomeOf{game});
+  return JsonValue::parse(write.text());
+}
+
 JsonValue describe_past_game(const PastGame& past, const RoomPolicy& policy) {
   JsonValue players;
   for (const Mark mark : both_marks) {
     const PastGame::Side& side = past.sides[index_of(mark)];
-    players[name_of(mark)] = {{"name", text_or_null(shown_name(side.name, policy))}, {"bot", name_or_null(side.bot)}};
+    // A past game may hold a name that release 1.0 stored as it was typed.
+    const std::string name = clean_name(shown_name(side.name, policy));
+    players[name_of(mark)] = {{"name", text_or_null(name)}, {"bot", name_or_null(side.bot)}};
   }
   return {{"game", past.number},
           {"variant", name_of(past.game.variant())},
@@ -65,8 +75,13 @@ std::string encode_past_games(std::string_view code, std::span<const PastGame> g
 std::string encode_variants(std::span<const Variant> sought) {
   JsonValue list = JsonValue::array();
   for (const Variant variant : all_variants()) {
+    const VariantFacts& facts = rules_of(variant);
     list.push_back({{"variant", name_of(variant)},
-                    {"cells", rules_of(variant).cell_count},
+                    {"title", facts.title},
+                    {"rules", facts.summary},
+                    {"based_on", name_or_null(facts.based_on)},
+                    {"cells", facts.cell_count},
+                    {"move_limit", facts.has_move_limit ? JsonValue(facts.longest_game) : JsonValue()},
                     {"solved", is_solved(variant)},
                     {"levels", json_list(levels_of(variant), name_of<Level>)},
                     {"seeking", std::ranges::count(sought, variant) > 0}});

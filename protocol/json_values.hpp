@@ -6,7 +6,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "game/game.hpp"
+#include "base/names.hpp"
 
 // The parts that several answers share, as nlohmann/json values.
 namespace ttt {
@@ -30,13 +30,6 @@ template <class Items, class Describe = std::identity>
   list.reserve(items.size());
   for (const auto& item : items) list.emplace_back(describe(item));
   return list;
-}
-
-[[nodiscard]] inline JsonValue describe_outcome(const Game& game) {
-  if (!game.outcome()) return nullptr;
-  return {{"winner", name_or_null(game.outcome()->winner)},
-          {"reason", name_of(game.outcome()->reason)},
-          {"lines", json_list(game.winning_lines(), [](CellSet line) { return json_list(line); })}};
 }
 
 }  // namespace ttt

@@ -30,24 +30,53 @@ struct ListOf {
 template <class Items>
 ListOf(const Items&) -> ListOf<Items>;
 
-/// Appends JSON to a string. Only the `state` is written this way, because building a tree for it would
-/// cost more than all the rest of a move. Literals go in as they are, and other types as their JSON values.
+/// Each cell's mark, or null.
+struct BoardOf {
+  const Game& game;
+};
+/// Null while the game is on.
+struct OutcomeOf {
+  const Game& game;
+};
+
+/// Writes JSON as text. The `state` is written this way because building a tree for it would cost more
+/// than all the rest of a move. Literals go in as they are, and other types as their JSON values.
 class JsonWriter {
  public:
-  explicit JsonWriter(std::string& json) : json_(json) {}
-
   template <class... Parts>
   void operator()(const Parts&... parts) {
     (write(parts), ...);
   }
 
- private:
-  template <std::size_t Size>
-  void write(const char (&literal)[Size]) {  // NOLINT(modernize-avoid-c-arrays)
-    json_.append(literal, Size - 1);
+  /// A list of `items`, each of which `write_item` writes.
+  template <class Items, class WriteItem>
+  void list(const Items& items, WriteItem write_item) {
+    json_.push_back('[');
+    bool first = true;
+    for (const auto& item : items) {
+      if (!std::exchange(first, false)) json_.push_back(',');
+      write_item(item);
+    }
+    json_.push_back(']');
   }
 
-  void write(Raw raw) { json_ += raw.json; }
+  [[nodiscard]] std::string text() const { return {json_.data(), json_.size()}; }
+
+ private:
+  /// A state of any variant fits, so writing one allocates nothing.
+  static constexpr std::size_t usual_size = 2'048;
+
+  template <std::size_t Size>
+  void write(const char (&literal)[Size]) {  // NOLINT(modernize-avoid-c-arrays)
+    write(Raw{{literal, Size - 1}});
+  }
+
+  void write(Raw raw) {
+    const std::size_t end = json_.size();
+    json_.resize(end + raw.json.size());
+    std::ranges::copy(raw.json, json_.data() + end);
+  }
+
   void write(bool value) { value ? write("true") : write("false"); }
   void write(Millis duration) { write(duration.count()); }
   void write(const CellSet& cells) { write(ListOf{cells}); }
@@ -61,7 +90,7 @@ class JsonWriter {
   template <std::integral Number>
   void write(Number number) {
     const fmt::format_int digits(number);
-    json_.append(digits.data(), digits.size());
+    write(Raw{{digits.data(), digits.size()}});
   }
 
   template <class Enum>
@@ -76,17 +105,22 @@ class JsonWriter {
   }
 
   template <class Items>
-  void write(ListOf<Items> list) {
-    json_ += '[';
-    bool first = true;
-    for (const auto& item : list.items) {
-      if (!std::exchange(first, false)) json_ += ',';
-      write(item);
-    }
-    json_ += ']';
+  void write(ListOf<Items> listed) {
+    list(listed.items, [this](const auto& item) { this->write(item); });
   }
 
-  std::string& json_;
+  void write(BoardOf board) {
+    list(CellSet::first(board.game.cell_count()), [&](Cell cell) { write(board.game.at(cell)); });
+  }
+
+  void write(OutcomeOf ended) {
+    const auto& outcome = ended.game.outcome();
+    if (!outcome) return write("null");
+    (*this)(R"({"winner":)", outcome->winner, R"(,"reason":)", outcome->reason,  //
+            R"(,"lines":)", ListOf{ended.game.winning_lines()}, "}");
+  }
+
+  fmt::basic_memory_buffer<char, usual_size> json_;
 };
 
 }  // namespace ttt

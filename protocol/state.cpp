@@ -1,39 +1,24 @@
 #include "protocol/state.hpp"
 
 #include "protocol/json_writer.hpp"
-#include "protocol/text.hpp"
 
 namespace ttt {
 namespace {
 
-constexpr std::size_t usual_head_size = 64;
-constexpr std::size_t usual_shared_size = 768;
-
-void write_board(JsonWriter& write, const Game& game) {
-  write("[");
-  for (const Cell cell : CellSet::first(game.cell_count())) write(Raw{cell == 0 ? "" : ","}, game.at(cell));
-  write("]");
-}
-
-void write_outcome(JsonWriter& write, const Game& game) {
-  const auto& outcome = game.outcome();
-  if (!outcome) return write("null");
-  write(R"({"winner":)", outcome->winner, R"(,"reason":)", outcome->reason,  //
-        R"(,"lines":)", ListOf{game.winning_lines()}, "}");
-}
-
 void write_game(JsonWriter& write, const Game& game, bool playing) {
-  write(R"(,"board":)");
-  write_board(write, game);
-  if (const auto boards = game.boards(); !boards.empty()) write(R"(,"boards":)", ListOf{boards});
+  const CellSet legal = playing ? game.legal() : CellSet{};
+  write(R"(,"board":)", BoardOf{game});
+  if (const auto boards = game.boards(); !boards.empty()) {
+    write(R"(,"boards":)", ListOf{boards}, R"(,"sends_to":)");
+    write.list(legal, [&](Cell cell) { write(game.sends_to(cell)); });
+  }
   write(R"(,"moves":)", ListOf{game.moves()},                                //
         R"(,"queue":)", ListOf{game.queue()},                                //
         R"(,"turn":)", playing ? std::optional(game.turn()) : std::nullopt,  //
-        R"(,"legal":)", playing ? game.legal() : CellSet{},                  //
+        R"(,"legal":)", legal,                                               //
         R"(,"vanished":)", game.vanished(),                                  //
         R"(,"next_to_vanish":)", game.next_to_vanish(),                      //
-        R"(,"outcome":)");
-  write_outcome(write, game);
+        R"(,"outcome":)", OutcomeOf{game});
 }
 
 void write_reaction(JsonWriter& write, const std::optional<LatestReaction>& latest) {
@@ -55,7 +40,7 @@ void write_player(JsonWriter& write, const Room& room, Mark mark, const Context&
   const Seat seat = room.seat_of(mark);
   const Player* player = room.player(seat);
   if (player == nullptr) return write("null");
-  const std::string name = shown_name(player->name, context.policy);
+  const std::string_view name = shown_name(player->name, context.policy);
   write(R"({"name":)", name.empty() ? std::nullopt : std::optional(Quoted{name}),      //
         R"(,"bot":)", player->bot ? std::optional(player->bot->level) : std::nullopt,  //
         R"(,"connected":)", player->connected(),                                       //
@@ -79,8 +64,7 @@ std::string_view name_of_reader(Role role, Mark host_mark) {
 
 StateMessage::StateMessage(std::string_view code, const Room& room, const Context& context)
     : host_mark_(room.host_mark) {
-  shared_.reserve(usual_shared_size);
-  JsonWriter write(shared_);
+  JsonWriter write;
   write(R"(,"room":)", Quoted{code},            //
         R"(,"version":)", room.version,         //
         R"(,"variant":)", room.game.variant(),  //
@@ -99,20 +83,19 @@ StateMessage::StateMessage(std::string_view code, const Room& room, const Contex
   write(R"(,"O":)");
   write_player(write, room, Mark::o, context);
   write("}}");
+  shared_ = write.text();
 }
 
 std::string StateMessage::for_reader(Role role, const RequestId& id) const {
-  std::string json;
-  json.reserve(usual_head_size + shared_.size());
-  JsonWriter write(json);
+  JsonWriter write;
   write(R"({"type":"state")");
   if (!id.empty()) write(R"(,"id":)", Raw{id});
   write(R"(,"you":)", Quoted{name_of_reader(role, host_mark_)}, Raw{shared_});
-  return json;
+  return write.text();
 }
 
-std::string shown_name(std::string_view stored, const RoomPolicy& policy) {
-  return policy.names ? clean_name(stored) : std::string();
+std::string_view shown_name(std::string_view stored, const RoomPolicy& policy) {
+  return policy.names ? stored : std::string_view();
 }
 
 }  // namespace ttt

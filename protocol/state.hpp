@@ -22,7 +22,7 @@ class StateMessage {
   std::string shared_;
 };
 
-/// A stored name as it may be shown, or empty. An earlier release may have stored one that is not clean.
-[[nodiscard]] std::string shown_name(std::string_view stored, const RoomPolicy& policy);
+/// A stored name as it may be shown, or empty.
+[[nodiscard]] std::string_view shown_name(std::string_view stored, const RoomPolicy& policy);
 
 }  // namespace ttt

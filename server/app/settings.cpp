@@ -72,7 +72,7 @@ constexpr std::array all_settings{
 };
 
 constexpr const char* description =
-    "Hosts tic-tac-toe for browsers and scripts: recursive, classic, three marks and ultimate.\n"
+    "Hosts tic-tac-toe for browsers and scripts, in several variants.\n"
     "One port serves the page, the WebSocket API at /ws, /healthz, /readyz, /metrics and /admin/.\n";
 
 constexpr const char* footer = R"(Each setting can also be a variable: --max-rooms is TTT_MAX_ROOMS. A flag wins.

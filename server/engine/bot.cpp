@@ -17,6 +17,13 @@ constexpr std::array ultimate_levels{Level::easy, Level::medium, Level::hard, Le
 /// These need nothing but the rules, so a variant that has no engine of its own still offers them.
 constexpr std::array basic_levels{Level::easy, Level::medium};
 
+/// A search this small takes a few microseconds, which is less than handing it to a thread.
+constexpr unsigned largest_budget_without_thread = 100;
+
+bool is_searched(Variant variant, Level level) {
+  return rules_of(variant).method == Method::search_boards && level != Level::easy;
+}
+
 int rating(const Game& game, Cell cell, Level level) {
   if (level == Level::easy) return 0;
   if (level == Level::medium) return value_at_a_glance(game, cell).value_or(Value{}).rank();
@@ -38,11 +45,13 @@ std::uint32_t lot_for(const Game& game, std::uint32_t seed) {
 
 std::span<const Level> levels_of(Variant variant) {
   if (is_solved(variant)) return solved_levels;
-  if (variant == Variant::ultimate) return ultimate_levels;
+  if (rules_of(variant).method == Method::search_boards) return ultimate_levels;
   return basic_levels;
 }
 
-bool needs_search(Variant variant, Level level) { return level != Level::easy && !is_solved(variant); }
+bool needs_search(Variant variant, Level level) {
+  return is_searched(variant, level) && ultimate::strength_of(level).budget > largest_budget_without_thread;
+}
 
 CellSet candidate_moves(const Game& game, Level level) {
   CellSet candidates;
@@ -63,7 +72,7 @@ Cell choose_move(const Game& game, Level level, std::uint32_t seed, const std::a
   if (std::ranges::find(offered, level) == offered.end()) level = offered.back();
   const std::uint32_t lot = lot_for(game, seed);
 
-  if (game.variant() == Variant::ultimate && level != Level::easy) {
+  if (is_searched(game.variant(), level)) {
     return ultimate::search(game, ultimate::strength_of(level), lot, cancelled).cell;
   }
   if (level == Level::hard) level = (lot >> 16U) % 5 == 0 ? Level::medium : Level::perfect;

@@ -13,7 +13,8 @@ namespace ttt {
 /// The levels that a variant offers, weakest first.
 [[nodiscard]] std::span<const Level> levels_of(Variant variant);
 
-/// Whether a move takes too long for the event loop. If not, it takes well under a millisecond.
+/// Whether a move is worth handing to a search thread. If not, it takes well under a millisecond.
+/// `choose_move` gives the same move on either, so nodes need not agree on this.
 [[nodiscard]] bool needs_search(Variant variant, Level level);
 
 /// The bot's move in a game that is not over. It depends on the game, the level and the seed alone,

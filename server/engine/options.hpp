@@ -18,19 +18,14 @@ struct Option {
   Cell cell;
   /// Its value, if that is proved. Outside the solved variants, a win or a loss may come sooner than it says.
   std::optional<Value> value{};
-  /// Its expected result. A solved variant has no use for one.
+  /// Its expected result. Only a search gives one.
   std::optional<int> score{};
 
   bool operator==(const Option&) const = default;
 };
 
-/// Every legal move, in ascending order. It depends on the game alone. Unless the variant is solved
-/// it is a search, which stops soon after `cancelled` is set, with a result that means nothing.
+/// Every legal move, in ascending order. It depends on the game alone. A search
+/// stops soon after `cancelled` is set, with a result that means nothing.
 [[nodiscard]] std::vector<Option> options_in(const Game& game, const std::atomic<bool>* cancelled = nullptr);
-
-/// What `options_in` gives for a variant with no engine of its own: proofs as far as the reply, and
-/// otherwise the mean result of random games.
-[[nodiscard]] std::vector<Option> options_by_random_games(const Game& game,
-                                                          const std::atomic<bool>* cancelled = nullptr);
 
 }  // namespace ttt

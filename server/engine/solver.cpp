@@ -1,5 +1,9 @@
 #include "engine/solver.hpp"
 
+#include <optional>
+#include <variant>
+#include <vector>
+
 #include "base/ensure.hpp"
 #include "engine/backward_solver.hpp"
 #include "engine/forward_solver.hpp"
@@ -7,27 +11,33 @@
 namespace ttt {
 namespace {
 
-struct Solvers {
-  ForwardSolver recursive{Variant::recursive};
-  ForwardSolver classic{Variant::classic};
-  BackwardSolver three_marks{Variant::three_marks};
-};
+using Solver = std::variant<ForwardSolver, BackwardSolver>;
 
-const Solvers& solvers() {
-  static const Solvers all;
+/// By `index_of` each variant. One that is not solved has none.
+const std::vector<std::optional<Solver>>& solvers() {
+  static const auto all = [] {
+    std::vector<std::optional<Solver>> made(names<Variant>.size());
+    for (const Variant variant : all_variants()) {
+      const Method method = rules_of(variant).method;
+      if (method == Method::solve_forwards) made[index_of(variant)] = ForwardSolver(variant);
+      if (method == Method::solve_backwards) made[index_of(variant)] = BackwardSolver(variant);
+    }
+    return made;
+  }();
   return all;
 }
 
 }  // namespace
 
 bool is_solved(Variant variant) {
-  return variant == Variant::recursive || variant == Variant::classic || variant == Variant::three_marks;
+  const Method method = rules_of(variant).method;
+  return method == Method::solve_forwards || method == Method::solve_backwards;
 }
 
 Value value_of(const Game& game, Cell cell) {
-  ensure(is_solved(game.variant()), "only a solved variant has exact values");
-  if (game.variant() == Variant::three_marks) return solvers().three_marks.value_of(game, cell);
-  return (game.variant() == Variant::classic ? solvers().classic : solvers().recursive).value_of(game, cell);
+  const auto& solver = solvers()[index_of(game.variant())];
+  ensure(solver.has_value(), "only a solved variant has exact values");
+  return std::visit([&](const auto& each) { return each.value_of(game, cell); }, *solver);
 }
 
 void warm_up_solver() { solvers(); }

@@ -52,6 +52,7 @@ class CellSet {
   }
 
   constexpr void add(Cell cell) { (cell < word_size ? low_ : high_) |= bit_of(cell); }
+  constexpr void add(CellSet cells) { *this = from_words(low_ | cells.low_, high_ | cells.high_); }
   constexpr void remove(Cell cell) { (cell < word_size ? low_ : high_) &= ~bit_of(cell); }
 
   [[nodiscard]] constexpr bool contains(Cell cell) const {

@@ -1,6 +1,7 @@
 #include "game/game.hpp"
 
 #include "base/ensure.hpp"
+#include "game/variants/grid.hpp"
 
 namespace ttt {
 
@@ -25,13 +26,6 @@ Game Game::forfeited(Mark loser, Reason reason) const {
   return next;
 }
 
-std::optional<Mark> Game::at(Cell cell) const {
-  for (const Mark mark : both_marks) {
-    if (cells_of(mark).contains(cell)) return mark;
-  }
-  return std::nullopt;
-}
-
 std::optional<Cell> Game::next_to_vanish() const {
   return outcome_ ? std::nullopt : rules_of(variant_).next_to_vanish(position_);
 }
@@ -42,5 +36,14 @@ std::vector<CellSet> Game::winning_lines() const {
 }
 
 std::vector<std::optional<BoardResult>> Game::boards() const { return rules_of(variant_).boards(position_); }
+
+CellSet Game::sends_to(Cell cell) const {
+  const CellSet replies = after(cell).legal();
+  CellSet boards;
+  for (const Cell board : CellSet::first(grid::size)) {
+    if (grid::squares_of(replies, board) != 0) boards.add(board);
+  }
+  return boards;
+}
 
 }  // namespace ttt

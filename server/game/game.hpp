@@ -24,7 +24,8 @@ class Game {
   [[nodiscard]] Game forfeited(Mark loser, Reason reason) const;
 
   [[nodiscard]] Variant variant() const { return variant_; }
-  [[nodiscard]] std::size_t cell_count() const { return rules_of(variant_).cell_count; }
+  [[nodiscard]] const VariantFacts& facts() const { return rules_of(variant_); }
+  [[nodiscard]] std::size_t cell_count() const { return facts().cell_count; }
   [[nodiscard]] const std::optional<Outcome>& outcome() const { return outcome_; }
   /// Every cell played, in order.
   [[nodiscard]] std::span<const Cell> moves() const { return position_.moves(); }
@@ -35,7 +36,12 @@ class Game {
   /// Empty once the game is over.
   [[nodiscard]] CellSet legal() const { return legal_; }
   [[nodiscard]] CellSet cells_of(Mark mark) const { return position_.cells_of(mark); }
-  [[nodiscard]] std::optional<Mark> at(Cell cell) const;
+  [[nodiscard]] std::optional<Mark> at(Cell cell) const {
+    for (const Mark mark : both_marks) {
+      if (cells_of(mark).contains(cell)) return mark;
+    }
+    return std::nullopt;
+  }
   /// The cell that the last move cleared.
   [[nodiscard]] std::optional<Cell> vanished() const { return position_.vanished(); }
   /// The cell that the coming move is due to clear.
@@ -44,6 +50,8 @@ class Game {
   [[nodiscard]] std::vector<CellSet> winning_lines() const;
   /// The result of each small board, or nothing for one that is open. Empty in a variant that has one board.
   [[nodiscard]] std::vector<std::optional<BoardResult>> boards() const;
+  /// The boards in which the opponent could answer the legal move `cell`, in a variant with `boards`.
+  [[nodiscard]] CellSet sends_to(Cell cell) const;
 
   bool operator==(const Game&) const = default;
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -12,18 +13,42 @@
 
 namespace ttt {
 
-/// The figures that describe a variant.
+/// Which of the engine's methods fits a variant.
+enum class Method : std::uint8_t {
+  /// Bots and analysis look as far as the reply, which needs nothing but the rules.
+  glance,
+  /// Solved by playing out every game. It needs one grid, and no game that ends within four moves.
+  solve_forwards,
+  /// Solved from its wins. It needs one grid of up to six marks, and rules that treat both sides alike.
+  solve_backwards,
+  /// Searched on bitboards, which know the moves of ultimate.
+  search_boards,
+};
+
+/// What the rest of the server, and every client, is told about a variant.
 struct VariantFacts {
-  std::string_view name;
+  std::string_view title;
+  /// The rules in a sentence or two, for a player.
+  std::string_view summary;
+  /// The variant of which this one is an option.
+  std::optional<Variant> based_on{};
+  /// Nine cells are one grid, and 81 are nine boards, where cell = 9 * board + square.
   std::size_t cell_count;
   /// The rules must end every game by this move.
   std::size_t longest_game;
+  /// Whether a game is drawn just for lasting until `longest_game`.
+  bool has_move_limit = false;
+  /// Whether a game with no line goes to the side that has won more boards.
+  bool counts_boards = false;
+  /// What a player is told may not be played, when a cell is free but not legal.
+  std::string_view barred_part = "square";
+  Method method = Method::glance;
   /// Quick match's clock.
   Millis match_initial = std::chrono::seconds(60);
   Millis match_increment = std::chrono::seconds(2);
 };
 
-/// What a variant supplies. Each file in variants/ has one subclass, and `Game` is their only caller.
+/// What a variant supplies. Its subclass is in variants/, and only `Game` calls these functions.
 class Rules : public VariantFacts {
  public:
   /// Called once the mover's mark is placed. It does the rest of the move, such as removing a mark,

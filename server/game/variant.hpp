@@ -13,7 +13,8 @@
   each(recursive)          \
   each(classic)            \
   each(three_marks)        \
-  each(ultimate)
+  each(ultimate)           \
+  each(ultimate_majority)
 // clang-format on
 
 namespace ttt {

@@ -82,7 +82,8 @@ struct Decider {
     if (room.game.legal().contains(move.cell)) return accept(after_move(room, move.cell, sender.arrived, context));
     const std::string cell = "cell " + to_string(move.cell);
     if (room.game.at(move.cell)) return Error{ErrorCode::cell_taken, cell + " is already marked"};
-    return Error{ErrorCode::wrong_board, cell + " is on a board that may not be played now; choose one from legal"};
+    const std::string place = " is on a " + std::string(room.game.facts().barred_part);
+    return Error{ErrorCode::wrong_board, cell + place + " that may not be played now; choose one from legal"};
   }
 
   Decision operator()(const Resign& /*resign*/) const { return lost_by(own_seat(), Reason::resignation); }

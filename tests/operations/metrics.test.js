@@ -80,7 +80,13 @@ test("each request and each commit is timed, in seconds", async (t) => {
 test("a bot's search is timed, in seconds", async (t) => {
   const server = await startServer(t);
   const startedAt = performance.now();
-  const lone = await enter(t, server, { type: "create", variant: "ultimate", opponent: "bot", mark: "O" });
+  const lone = await enter(t, server, {
+    type: "create",
+    variant: "ultimate",
+    opponent: "bot",
+    level: "hard",
+    mark: "O",
+  });
   await lone.stateWhere((state) => state.moves.length === 1);
   const metrics = await scrape(server);
   const seconds = (performance.now() - startedAt) / 1000;

@@ -51,6 +51,7 @@ void Client::create_room() {
               {"opponent", dice_.pick(opponents)},
               {"mark", "random"},
               {"variant", dice_.pick(names<Variant>)}};
+  if (create["opponent"] == "bot") create["level"] = dice_.one_in(2) ? "hard" : "medium";
   if (dice_.one_in(2)) {
     create["clock"] = {{"initial_ms", 1'000 + dice_.below(2'000)}, {"per_move", dice_.one_in(3)}};
   } else if (create["opponent"] == "friend") {

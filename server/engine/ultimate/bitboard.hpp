@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstddef>
 
+#include "engine/value.hpp"
 #include "game/game.hpp"
 #include "game/variants/grid.hpp"
 
@@ -29,10 +30,10 @@ void for_each_in(Squares squares, Visit visit) {
 }
 
 /// A position of ultimate in the form that is quickest to search. It repeats the rules of
-/// game/variants/ultimate.cpp, and a test holds the two together.
+/// game/variants/ultimate.hpp, and a test holds the two together.
 class Bitboard {
  public:
-  explicit Bitboard(const Game& game) {
+  explicit Bitboard(const Game& game) : counts_boards_(game.facts().counts_boards) {
     for (const Cell cell : game.moves()) play(cell);
   }
 
@@ -54,18 +55,28 @@ class Bitboard {
   }
 
   [[nodiscard]] Mark turn() const { return turn_; }
-  [[nodiscard]] bool last_move_won() const { return grid::has_line(won_by(other(turn_))); }
-  [[nodiscard]] bool is_over() const { return last_move_won() || open_ == 0; }
+  [[nodiscard]] bool counts_boards() const { return counts_boards_; }
+  [[nodiscard]] bool is_over() const { return last_move_made_line() || open_ == 0; }
+  /// What the last move got its player, in a game that is over.
+  [[nodiscard]] Result result() const {
+    if (last_move_made_line()) return Result::win;
+    const int lead = counts_boards_ ? lead_of(other(turn_)) : 0;
+    return lead > 0 ? Result::win : lead < 0 ? Result::loss : Result::draw;
+  }
 
   [[nodiscard]] Boards open() const { return open_; }
   /// Where the side to move may play, unless the game is over.
   [[nodiscard]] Boards playable() const { return playable_; }
   [[nodiscard]] Boards won_by(Mark mark) const { return sides_[index_of(mark)].won; }
+  /// How many more boards `mark` has won than its opponent.
+  [[nodiscard]] int lead_of(Mark mark) const {
+    return std::popcount(won_by(mark)) - std::popcount(won_by(other(mark)));
+  }
   /// The open boards that `mark` could win with one move.
   [[nodiscard]] Boards threats_of(Mark mark) const { return sides_[index_of(mark)].threats; }
-  /// The open boards in which `mark` could win the whole game with one move.
+  /// The open boards in which `mark` could complete a line of boards with one move.
   [[nodiscard]] Boards deciders_of(Mark mark) const { return threats_of(mark) & completions[won_by(mark)]; }
-  [[nodiscard]] bool can_win_now() const { return (playable_ & deciders_of(turn_)) != 0; }
+  [[nodiscard]] bool can_win_now() const { return (playable_ & deciders_of(turn_)) != 0 || can_close_in_the_lead(); }
 
   [[nodiscard]] Squares marks_of(Mark mark, std::size_t board) const { return sides_[index_of(mark)].marks[board]; }
   [[nodiscard]] Squares free_in(std::size_t board) const {
@@ -79,6 +90,15 @@ class Bitboard {
     Boards threats = 0;
   };
 
+  [[nodiscard]] bool last_move_made_line() const { return grid::has_line(won_by(other(turn_))); }
+
+  /// Whether the side to move wins on the count of boards, by winning or filling the last open one.
+  [[nodiscard]] bool can_close_in_the_lead() const {
+    if (!counts_boards_ || !std::has_single_bit(open_)) return false;
+    if (threats_of(turn_) != 0) return lead_of(turn_) >= 0;
+    return lead_of(turn_) > 0 && std::has_single_bit(free_in(static_cast<std::size_t>(std::countr_zero(open_))));
+  }
+
   static void include_if(Boards& boards, std::size_t board, bool included) {
     boards = static_cast<Boards>((boards & ~grid::only(board)) | (included ? grid::only(board) : 0));
   }
@@ -87,6 +107,7 @@ class Bitboard {
   Boards open_ = grid::all_squares;
   Boards playable_ = grid::all_squares;
   Mark turn_ = Mark::x;
+  bool counts_boards_;
 };
 
 }  // namespace ttt::ultimate

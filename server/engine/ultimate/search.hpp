@@ -30,7 +30,7 @@ struct Choice {
 [[nodiscard]] Choice search(const Game& game, Strength strength, std::uint32_t seed,
                             const std::atomic<bool>* cancelled = nullptr);
 
-/// What `options_in` gives for ultimate.
+/// What `options_in` gives for the variants on nine boards.
 [[nodiscard]] std::vector<Option> scored_options(const Game& game, const std::atomic<bool>* cancelled = nullptr);
 
 }  // namespace ttt::ultimate

@@ -13,8 +13,7 @@ constexpr float exploration = 0.1F;
 
 /// The value of the move that led to `position`, if it ended the game or lets the reply win.
 std::optional<Value> plain_value(const Bitboard& position) {
-  if (position.last_move_won()) return Value{Result::win, 1};
-  if (position.open() == 0) return Value{};
+  if (position.is_over()) return position.result() == Result::draw ? Value{} : Value{position.result(), 1};
   if (position.can_win_now()) return Value{Result::loss, 2};
   return std::nullopt;
 }

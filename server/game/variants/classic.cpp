@@ -4,10 +4,14 @@
 namespace ttt {
 namespace {
 
-/// Three in a line win, and a full board is a draw.
 class Classic final : public Rules {
  public:
-  consteval Classic() : Rules({.name = "classic", .cell_count = grid::size, .longest_game = grid::size}) {}
+  consteval Classic()
+      : Rules({.title = "Classic",
+               .summary = "Three in a row wins. A full board with no line is a draw.",
+               .cell_count = grid::size,
+               .longest_game = grid::size,
+               .method = Method::solve_forwards}) {}
 
   std::optional<Outcome> finish_move(Position& position) const override {
     const Mark mover = position.last_mover();

@@ -9,7 +9,12 @@ namespace {
 /// A move that fills the board and makes no line clears the oldest mark, so there are no draws.
 class Recursive final : public Rules {
  public:
-  consteval Recursive() : Rules({.name = "recursive", .cell_count = grid::size, .longest_game = 26}) {}
+  consteval Recursive()
+      : Rules({.title = "Recursive",
+               .summary = "Three in a row wins. When the board fills up, the oldest mark vanishes and play goes on.",
+               .cell_count = grid::size,
+               .longest_game = 26,
+               .method = Method::solve_forwards}) {}
 
   std::optional<Outcome> finish_move(Position& position) const override {
     const Mark mover = position.last_mover();

@@ -7,7 +7,14 @@ namespace {
 /// No player keeps more than three marks. A fourth clears the mover's oldest, before lines are looked for.
 class ThreeMarks final : public Rules {
  public:
-  consteval ThreeMarks() : Rules({.name = "three_marks", .cell_count = grid::size, .longest_game = 100}) {}
+  consteval ThreeMarks()
+      : Rules({.title = "Three marks",
+               .summary = "Three in a row wins, but you keep only three marks: a fourth clears your oldest. After 100 "
+                          "moves the game is a draw.",
+               .cell_count = grid::size,
+               .longest_game = 100,
+               .has_move_limit = true,
+               .method = Method::solve_backwards}) {}
 
   std::optional<Outcome> finish_move(Position& position) const override {
     // The sides alternate, so the oldest of seven marks is the mover's.

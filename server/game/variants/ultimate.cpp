@@ -1,75 +1,9 @@
-#include "game/rules.hpp"
-#include "game/variants/grid.hpp"
+#include "game/variants/ultimate.hpp"
 
 namespace ttt {
-namespace {
-
-/// A grid of small boards, where cell = 9 * board + square. The square just played names the board
-/// that the opponent must play in, and three won boards in a line win.
-class Ultimate final : public Rules {
- public:
-  consteval Ultimate()
-      : Rules({.name = "ultimate",
-               .cell_count = grid::size * grid::size,
-               .longest_game = grid::size * grid::size,
-               .match_initial = std::chrono::seconds(180)}) {}
-
-  std::optional<Outcome> finish_move(Position& position) const override {
-    const Mark mover = position.last_mover();
-    if (grid::has_line(boards_won(position, mover))) return Outcome{mover, Reason::line};
-    if (legal(position).empty()) return Outcome{std::nullopt, Reason::draw};
-    return std::nullopt;
-  }
-
-  [[nodiscard]] std::vector<CellSet> winning_lines(const Position& position, Mark winner) const override {
-    return grid::lines_in(boards_won(position, winner));
-  }
-
-  [[nodiscard]] CellSet legal(const Position& position) const override {
-    CellSet cells;
-    if (!position.moves().empty()) add_if_open(cells, position, position.moves().back() % grid::size);
-    // The first move may be in any board, and so may that of a player who is sent to a closed one.
-    if (cells.empty()) {
-      for (std::size_t board = 0; board < grid::size; ++board) add_if_open(cells, position, board);
-    }
-    return position.free_among(cells);
-  }
-
-  [[nodiscard]] std::vector<std::optional<BoardResult>> boards(const Position& position) const override {
-    std::vector<std::optional<BoardResult>> results(grid::size);
-    for (std::size_t board = 0; board < grid::size; ++board) results[board] = result_of(position, board);
-    return results;
-  }
-
- private:
-  static std::optional<BoardResult> result_of(const Position& position, std::size_t board) {
-    const grid::Squares crosses = grid::squares_of(position.cells_of(Mark::x), board);
-    const grid::Squares noughts = grid::squares_of(position.cells_of(Mark::o), board);
-    if (grid::has_line(crosses)) return BoardResult::x;
-    if (grid::has_line(noughts)) return BoardResult::o;
-    if ((crosses | noughts) == grid::all_squares) return BoardResult::draw;
-    return std::nullopt;
-  }
-
-  static grid::Squares boards_won(const Position& position, Mark mark) {
-    grid::Squares won = 0;
-    for (std::size_t board = 0; board < grid::size; ++board) {
-      if (grid::has_line(grid::squares_of(position.cells_of(mark), board))) won |= grid::only(board);
-    }
-    return won;
-  }
-
-  static void add_if_open(CellSet& cells, const Position& position, std::size_t board) {
-    if (result_of(position, board)) return;
-    for (std::size_t square = 0; square < grid::size; ++square)
-      cells.add(static_cast<Cell>(board * grid::size + square));
-  }
-};
-
-}  // namespace
 
 const Rules& ultimate_rules() {
-  static constexpr Ultimate rules;
+  static constexpr Ultimate rules(Ultimate::plain);
   return rules;
 }
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "hub/services.hpp"
+#include "protocol/text.hpp"
 
 namespace ttt {
 namespace {
@@ -34,6 +35,9 @@ StoredRoom::StoredRoom(const Record& record) {
   }
   auto decoded = decode_room(record.body);
   if (auto* room = std::get_if<Room>(&decoded)) {
+    // Release 1.0 stored names as they were typed.
+    room->host.name = clean_name(room->host.name);
+    if (room->guest) room->guest->name = clean_name(room->guest->name);
     content_ = std::move(*room);
     format_ = format_of(record.body);
   } else if (std::holds_alternative<TooNew>(decoded)) {

@@ -19,7 +19,7 @@ Player player_named(const std::string& name, unsigned divisor) {
     };
   }
   const ttt::Level level = ttt::named<ttt::Level>(name).value();
-  if (!ttt::needs_search(ttt::Variant::ultimate, level)) {
+  if (level == ttt::Level::easy) {
     return [level](const Game& game, std::uint32_t seed) { return Move{ttt::choose_move(game, level, seed)}; };
   }
   ttt::ultimate::Strength strength = ttt::ultimate::strength_of(level);

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <random>
 #include <vector>
 
 #include "engine/bot.hpp"
@@ -12,16 +11,6 @@
 using namespace ttt;
 
 namespace {
-
-/// Each position of a random game of ultimate, the finished one included.
-std::vector<Game> random_ultimate_game(unsigned seed) {
-  std::mt19937 random(seed);
-  std::vector positions{Game(Variant::ultimate)};
-  while (!positions.back().outcome()) {
-    positions.push_back(positions.back().after(random_cell(positions.back().legal(), random)));
-  }
-  return positions;
-}
 
 CellSet open_cells(const ultimate::Bitboard& position, ultimate::Boards boards) {
   CellSet cells;
@@ -36,7 +25,7 @@ CellSet winning_moves(const Game& game) {
   CellSet cells;
   for (const Cell cell : game.legal()) {
     const auto outcome = game.after(cell).outcome();
-    if (outcome && outcome->winner) cells.add(cell);
+    if (outcome && outcome->winner == game.turn()) cells.add(cell);
   }
   return cells;
 }
@@ -54,10 +43,10 @@ Result exact_result(const Game& game) {
 }
 
 /// Positions with so few cells left that every way to go on can be played out.
-std::vector<Game> endgames() {
+std::vector<Game> endgames(Variant variant) {
   std::vector<Game> found;
   for (unsigned seed = 0; found.size() < 30; ++seed) {
-    for (const Game& game : random_ultimate_game(seed)) {
+    for (const Game& game : random_game(variant, seed)) {
       const ultimate::Bitboard position(game);
       if (game.outcome() || open_cells(position, position.open()).size() > 8) continue;
       found.push_back(game);
@@ -82,13 +71,14 @@ int wins_of(Level stronger, Level weaker) {
 }  // namespace
 
 TEST_CASE("the bitboard plays ultimate as the rules do") {
-  for (unsigned seed = 0; seed < 40; ++seed) {
-    for (const Game& game : random_ultimate_game(seed)) {
+  const Variant variant = GENERATE(Variant::ultimate, Variant::ultimate_majority);
+  for (unsigned seed = 0; seed < 200; ++seed) {
+    for (const Game& game : random_game(variant, seed)) {
       const ultimate::Bitboard position(game);
       REQUIRE(position.turn() == game.turn());
       REQUIRE(position.is_over() == game.outcome().has_value());
       if (game.outcome()) {
-        REQUIRE(position.last_move_won() == game.outcome()->winner.has_value());
+        REQUIRE(position.result() == value_of_last_move(game).result);
       } else {
         REQUIRE(open_cells(position, position.playable()) == game.legal());
         REQUIRE(position.can_win_now() == !winning_moves(game).empty());
@@ -106,10 +96,11 @@ TEST_CASE("the estimate favours the side that has won the centre board") {
 
 TEST_CASE("a bot that searches takes a win and avoids a loss that it can see at a glance") {
   const Level level = GENERATE(Level::medium, Level::hard);
+  const Variant variant = GENERATE(Variant::ultimate, Variant::ultimate_majority);
   int wins_taken = 0;
   int losses_avoided = 0;
   for (unsigned seed = 0; seed < 10; ++seed) {
-    const auto positions = random_ultimate_game(seed);
+    const auto positions = random_game(variant, seed);
     for (const Game& game : std::span(positions).last(12).first(11)) {
       const CellSet sound = candidate_moves(game, Level::medium);
       CHECK(sound.contains(choose_move(game, level, seed)));
@@ -122,7 +113,7 @@ TEST_CASE("a bot that searches takes a win and avoids a loss that it can see at 
 
 TEST_CASE("endgames of ultimate are proved and played exactly") {
   std::array<int, 3> seen{};
-  for (const Game& game : endgames()) {
+  for (const Game& game : endgames(GENERATE(Variant::ultimate, Variant::ultimate_majority))) {
     Result best = Result::loss;
     for (const Option& option : options_in(game)) {
       const Result exact = exact_result(game.after(option.cell));
@@ -138,7 +129,7 @@ TEST_CASE("endgames of ultimate are proved and played exactly") {
 }
 
 TEST_CASE("an analysis of ultimate scores each legal move and proves one that ends the game") {
-  const auto positions = random_ultimate_game(1);
+  const auto positions = random_game(Variant::ultimate, 1);
   const Game& game = positions[GENERATE_COPY(std::size_t{0}, std::size_t{25}, positions.size() - 2)];
   const auto options = options_in(game);
   REQUIRE(options.size() == game.legal().size());
@@ -177,11 +168,11 @@ TEST_CASE("each level of ultimate beats the one below") {
   CHECK(wins_of(Level::hard, Level::medium) >= 18);
 }
 
-TEST_CASE("random games score the moves of a variant that has no engine") {
-  const auto options = options_by_random_games(play(Variant::classic, {0, 3, 1, 4}));
-  REQUIRE(options.size() == 5);
-  CHECK(options[0] == Option{2, Value{Result::win, 1}, full_score});
-  CHECK(!options[1].value);
-  CHECK(options[1].score > full_score / 2);
-  CHECK(options[2] == Option{6, Value{Result::loss, 2}, 0});
+TEST_CASE("only a search that costs more than a hop to a thread needs one") {
+  const Variant variant = GENERATE(Variant::ultimate, Variant::ultimate_majority);
+  CHECK(!needs_search(variant, Level::easy));
+  CHECK(!needs_search(variant, Level::medium));
+  CHECK(needs_search(variant, Level::hard));
+  CHECK(needs_search(variant, Level::expert));
+  CHECK(!needs_search(Variant::three_marks, Level::perfect));
 }

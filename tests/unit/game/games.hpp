@@ -1,5 +1,6 @@
 #pragma once
 
+#include <random>
 #include <string>
 #include <vector>
 
@@ -34,6 +35,16 @@ void walk(const Game& game, Visit&& visit) {
 template <class Generator>
 Cell random_cell(CellSet cells, Generator& random) {
   return cells.nth(random() % cells.size());
+}
+
+/// Each position of a random game, the finished one included.
+inline std::vector<Game> random_game(Variant variant, unsigned seed) {
+  std::mt19937 random(seed);
+  std::vector positions{Game(variant)};
+  while (!positions.back().outcome()) {
+    positions.push_back(positions.back().after(random_cell(positions.back().legal(), random)));
+  }
+  return positions;
 }
 
 }  // namespace ttt

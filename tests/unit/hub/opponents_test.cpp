@@ -9,7 +9,8 @@ using namespace ttt;
 namespace {
 
 constexpr const char* seek = R"({"type":"match"})";
-constexpr const char* searching_bot = R"({"type":"create","opponent":"bot","variant":"ultimate","seed":7})";
+constexpr const char* searching_bot =
+    R"({"type":"create","opponent":"bot","variant":"ultimate","level":"hard","seed":7})";
 
 /// Takes the first legal cell until the game ends or has `plies` moves, and gives the state.
 Json play_on(Visitor& human, std::size_t plies = Game::max_moves) {
@@ -199,7 +200,7 @@ TEST_CASE_METHOD(Cluster, "when a node is killed while its bot searches, the mov
 
 TEST_CASE_METHOD(World, "one address with many games thinking delays another's bot by one search") {
   for (int count = 0; count < 200; ++count) {
-    connect(1).link.write(R"({"type":"create","opponent":"bot","variant":"ultimate","mark":"O"})");
+    connect(1).link.write(R"({"type":"create","opponent":"bot","variant":"ultimate","level":"hard","mark":"O"})");
   }
   Visitor& human = enter(searching_bot, 2);
   human.move(40);

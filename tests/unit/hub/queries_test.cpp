@@ -43,12 +43,17 @@ TEST_CASE_METHOD(Cluster, "the list of variants says where someone is waiting, o
   };
   Visitor& seeker = connect(0, &add_node());
   seeker.ask(R"({"type":"match","variant":"ultimate"})");
-  const Json listed = variants();
-  REQUIRE(listed.size() == 4);
-  CHECK(listed[0] == Json::parse(R"({"variant":"recursive","cells":9,"solved":true,
-                                     "levels":["easy","medium","hard","perfect"],"seeking":false})"));
-  CHECK(listed[3] == Json::parse(R"({"variant":"ultimate","cells":81,"solved":false,
-                                     "levels":["easy","medium","hard","expert"],"seeking":true})"));
+  Json listed = variants();
+  REQUIRE(listed.size() == 5);
+  CHECK(listed[0] == Json::parse(R"({"variant":"recursive","title":"Recursive","based_on":null,"cells":9,
+    "rules":"Three in a row wins. When the board fills up, the oldest mark vanishes and play goes on.",
+    "move_limit":null,"solved":true,"levels":["easy","medium","hard","perfect"],"seeking":false})"));
+  CHECK(listed[2]["move_limit"] == 100);
+  CHECK(listed[3]["seeking"] == true);
+  listed[4].erase("rules");
+  CHECK(listed[4] == Json::parse(R"({"variant":"ultimate_majority","title":"Ultimate, most boards",
+    "based_on":"ultimate","cells":81,"move_limit":null,"solved":false,"levels":["easy","medium","hard","expert"],
+    "seeking":false})"));
   seeker.drop();
   CHECK(variants()[3]["seeking"] == false);
 }
@@ -70,6 +75,17 @@ TEST_CASE_METHOD(World, "following the list of rooms visits each one that can be
     cursor = page["next"];
   }
   CHECK(unlisted.empty());
+}
+
+TEST_CASE_METHOD(World, "names that were stored as they were typed are shown clean") {
+  const std::string typed = Json::parse(R"("\u2069\u202EAda ")");
+  const std::string code = start_game().x.room;
+  Record record = backend.table.get(code);
+  Room room = std::get<Room>(decode_room(record.body));
+  room.host.name = room.guest.value().name = typed;
+  REQUIRE(backend.table.apply({{{"7KQ2M9XD", {1, encode_room(room), record.filing}}}}) == CommitResult::committed);
+  const Json state = query([](Queries& queries, const auto& answer) { queries.peek("7KQ2M9XD", {}, answer); });
+  CHECK_FIELDS(state, R"({"players":{"X":{"name":"Ada"},"O":{"name":"Ada"}}})");
 }
 
 TEST_CASE_METHOD(Cluster, "deleting a room takes its history and closes its connections on every node") {

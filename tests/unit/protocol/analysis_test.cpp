@@ -67,9 +67,10 @@ TEST_CASE("an analysis of ultimate has boards and scores and gives only proved r
   const Json position = Json::parse(encode_analysis(analysis))["positions"][0];
   CHECK(position["board"].size() == 81);
   CHECK(position["boards"] == Json::parse(R"(["O",null,null,null,null,null,null,null,null])"));
-  CHECK(position["options"] == Json::parse(R"([{"cell":45,"result":null,"plies":null,"score":0.437},
-                                               {"cell":46,"result":"loss","plies":6,"score":0},
-                                               {"cell":47,"result":"draw","plies":null,"score":0.5}])"));
+  CHECK(position["options"] ==
+        Json::parse(R"([{"cell":45,"result":null,"plies":null,"score":0.437,"sends_to":[1,2,3,4,5,6,7,8]},
+                                               {"cell":46,"result":"loss","plies":6,"score":0,"sends_to":[1]},
+                                               {"cell":47,"result":"draw","plies":null,"score":0.5,"sends_to":[2]}])"));
 }
 
 TEST_CASE("an analysis says which move is illegal") {
@@ -80,5 +81,6 @@ TEST_CASE("an analysis says which move is illegal") {
   CHECK(refusal_of_analysis({"ultimate", "81"}) == "moves: move 1 must be a cell from 0 to 80");
   CHECK(refusal_of_analysis({"ultimate", "40,0"}) ==
         "moves: move 2 is to cell 0, which is in a board that may not be played then");
-  CHECK(refusal_of_analysis({"chess"}) == "variant: variant must be one of recursive, classic, three_marks, ultimate");
+  CHECK(refusal_of_analysis({"chess"}) ==
+        "variant: variant must be one of recursive, classic, three_marks, ultimate, ultimate_majority");
 }

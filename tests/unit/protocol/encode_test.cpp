@@ -74,6 +74,10 @@ Json reference_state(const Table& table) {
              {"players", {{"X", reference_player(table, Mark::x)}, {"O", reference_player(table, Mark::o)}}}};
   for (const Cell cell : CellSet::first(game.cell_count())) state["board"].push_back(or_null(game.at(cell)));
   for (const auto board : game.boards()) state["boards"].push_back(or_null(board));
+  if (state.contains("boards")) {
+    state["sends_to"] = Json::array();
+    for (const Cell cell : state["legal"]) state["sends_to"].push_back(list_of(game.sends_to(cell)));
+  }
   if (const auto& latest = room.reaction) {
     state["reaction"] = {
         {"by", name_of(latest->by)}, {"reaction", name_of(latest->reaction)}, {"count", latest->count}};
@@ -146,16 +150,18 @@ TEST_CASE("the small replies have their fields") {
   CHECK(encode_pong(R"("a")") == R"({"type":"pong","id":"a","protocol":1})");
 }
 
-TEST_CASE("a stored name is shown clean, or not at all if names are off") {
-  auto table = Table::with_two_players({.host = {Json::parse(R"("\u2069\u202EAda")")}});
+TEST_CASE("a name is not shown if names are off") {
+  auto table = Table::with_two_players({.host = {"Ada"}});
   CHECK(encoded_state(table, Role::host)["players"]["X"]["name"] == "Ada");
   table.policy.names = false;
   CHECK(encoded_state(table, Role::host)["players"]["X"]["name"].is_null());
 }
 
-TEST_CASE("past games have their result, time and players") {
-  const PastGame past{
-      1, play(Variant::classic, {0, 3, 1, 4, 2}), Instant(1'799'172'251'050ms), {{{"Ada"}, {"", Level::easy}}}};
+TEST_CASE("past games have their result, time and players, with clean names") {
+  const PastGame past{1,
+                      play(Variant::classic, {0, 3, 1, 4, 2}),
+                      Instant(1'799'172'251'050ms),
+                      {{{Json::parse(R"("\u2069\u202EAda")")}, {"", Level::easy}}}};
   CHECK(Json::parse(encode_past_games("7KQ2M9XD", std::array{past}, {})) == Json::parse(R"(
     {"room":"7KQ2M9XD","games":[{"game":1,"variant":"classic","moves":[0,3,1,4,2],
      "outcome":{"winner":"X","reason":"line","lines":[[0,1,2]]},"ended_at":"2027-01-05T18:04:11.050Z",
