@@ -8,7 +8,7 @@ import { root } from "../support/server.js";
 import { fixed } from "./figures.js";
 import { Rig } from "./rig.js";
 import { cost, crowd, peers } from "./scenarios/cost.js";
-import { engine, strength } from "./scenarios/engine.js";
+import { engine, majority, strength } from "./scenarios/engine.js";
 import { latency, spectators } from "./scenarios/latency.js";
 import { connections, soak } from "./scenarios/memory.js";
 import { neighbours } from "./scenarios/neighbours.js";
@@ -32,9 +32,10 @@ const SCENARIOS = {
   engine,
   soak,
   strength,
+  majority,
 };
 /** These take ten minutes or more, so they run only when named. */
-const LONG_SCENARIOS = ["strength"];
+const LONG_SCENARIOS = ["strength", "majority"];
 
 const USAGE = `Usage: ./run bench [options] [scenario...]
 

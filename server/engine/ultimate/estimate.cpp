@@ -9,7 +9,9 @@ namespace {
 
 /// In the order of `features_of`. `ttt-engine fit` prints them.
 // NOLINTNEXTLINE(modernize-use-std-numbers): a fitted weight is near the root of two only by chance.
-constexpr Features fitted_weights{0.070F, 4.883F, -1.700F, -4.145F, 1.415F, 0.742F, 0.197F, -0.401F, 0.611F, -0.117F};
+constexpr Features plain_weights{0.070F, 4.883F, -1.700F, -4.145F, 1.415F, 0.742F, 0.197F, -0.401F, 0.611F, -0.117F};
+constexpr Features majority_weights{0.464F,  5.715F, -2.114F, -4.133F, 0.758F, 0.993F, 0.547F,
+                                    -0.371F, 0.596F, -0.147F, -0.026F, 3.171F, -0.268F};
 
 /// A table is quicker than std::popcount on a processor that may lack the instruction.
 float count_of(Squares squares) {
@@ -76,6 +78,14 @@ float prospects(const std::array<float, grid::size>& claims) {
 
 float one_if(bool condition) { return condition ? 1 : 0; }
 
+/// What a lead in boards is worth grows as lines become unlikely, and as fewer boards are left to change it.
+std::array<float, 3> tie_break_features(const Bitboard& position, float lead_in_claims, float prospects_of_a_line) {
+  const float no_line = 1 / (1 + 4 * prospects_of_a_line);
+  const float lateness = 1 / std::sqrt(count_of(position.open()));
+  const float lead = count_of(position.won_by(position.turn())) - count_of(position.won_by(other(position.turn())));
+  return {lead_in_claims, lead_in_claims * no_line * lateness, lead * no_line * lateness};
+}
+
 }  // namespace
 
 Features features_of(const Bitboard& position) {
@@ -105,16 +115,23 @@ Features features_of(const Bitboard& position) {
   const Boards dangers = position.deciders_of(opponent);
   const bool chooses_board = count_of(position.playable()) > 1;
 
-  return {1,  // What it is worth to have the move.
-          own,
-          std::sqrt(own),
-          opposing,
-          std::sqrt(opposing),
-          one_if(chooses_board) * (own + opposing),
-          best_capture,
-          one_if(dangers != 0),
-          one_if((dangers & position.playable()) != 0),
-          1 / (1 + count_of(safe_destinations))};
+  Features features{1,  // What it is worth to have the move.
+                    own,
+                    std::sqrt(own),
+                    opposing,
+                    std::sqrt(opposing),
+                    one_if(chooses_board) * (own + opposing),
+                    best_capture,
+                    one_if(dangers != 0),
+                    one_if((dangers & position.playable()) != 0),
+                    1 / (1 + count_of(safe_destinations))};
+  if (position.counts_boards()) {
+    const float lead = std::accumulate(own_claims.begin(), own_claims.end(), 0.0F) -
+                       std::accumulate(opposing_claims.begin(), opposing_claims.end(), 0.0F);
+    const auto tie_break = tie_break_features(position, lead, own + opposing);
+    std::ranges::copy_backward(tie_break, features.end());
+  }
+  return features;
 }
 
 /// The curve is made with a square root, which every machine rounds alike, unlike an exponential.
@@ -123,6 +140,8 @@ float expected_result(const Features& features, const Features& weights) {
   return (1 + sum / std::sqrt(1 + sum * sum)) / 2;
 }
 
-float estimate(const Bitboard& position) { return expected_result(features_of(position), fitted_weights); }
+float estimate(const Bitboard& position) {
+  return expected_result(features_of(position), position.counts_boards() ? majority_weights : plain_weights);
+}
 
 }  // namespace ttt::ultimate

@@ -6,8 +6,9 @@
 
 namespace ttt::ultimate {
 
-/// A few numbers that describe a position from the side to move, or a weight for each of them.
-using Features = std::array<float, 10>;
+/// A few numbers that describe a position from the side to move, or a weight for each of them. The last
+/// three are about the count of boards, and are 0 where that decides nothing.
+using Features = std::array<float, 13>;
 
 [[nodiscard]] Features features_of(const Bitboard& position);
 

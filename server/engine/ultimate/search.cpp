@@ -1,6 +1,7 @@
 #include "engine/ultimate/search.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <utility>
 
@@ -14,6 +15,15 @@ constexpr Strength hard{.budget = 1'000, .noise = 0.1F};
 constexpr Strength expert{.budget = 640'000, .noise = 0.01F};
 constexpr Strength analysis{.budget = 80'000, .noise = 0};
 static_assert(Tree::bytes_for(expert.budget) <= std::size_t{64} * 1'024 * 1'024);
+
+/// With so few cells left, an analysis has the budget to prove every move.
+constexpr int cells_in_an_ending = 9;
+
+int cells_left(const Bitboard& position) {
+  int count = 0;
+  for_each_in(position.open(), [&](std::size_t board) { count += std::popcount(position.free_in(board)); });
+  return count;
+}
 
 bool is_set(const std::atomic<bool>* flag) { return flag != nullptr && flag->load(std::memory_order_relaxed); }
 
@@ -42,6 +52,7 @@ Choice search(const Game& game, Strength strength, std::uint32_t seed, const std
 std::vector<Option> scored_options(const Game& game, const std::atomic<bool>* cancelled) {
   if (game.outcome()) return {};
   Tree tree(game, analysis.budget, analysis.noise, 0);
+  if (cells_left(Bitboard(game)) <= cells_in_an_ending) tree.aim_to_prove();
   // Every other playout goes to each move in turn, since a poor move needs a fair score too.
   for (std::size_t turn = 0; tree.can_grow() && !is_set(cancelled); ++turn) {
     tree.grow_through(turn % tree.moves().size());

@@ -93,6 +93,7 @@ Node& Tree::most_promising_child(const Node& node) {
   Node* best = &children_of(node).front();
   float highest = -1;
   for (Node& child : children_of(node)) {
+    if (aims_to_prove_ && child.proof) continue;
     if (const float promise = child.score() + reach * child.doubt; promise > highest) {
       highest = promise;
       best = &child;

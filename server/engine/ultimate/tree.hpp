@@ -46,6 +46,8 @@ class Tree {
   void grow();
   /// One playout that starts with `moves()[index]`.
   void grow_through(std::size_t index);
+  /// From now on playouts pass over what is proved. That skews scores, so it is for a tree that will be proved whole.
+  void aim_to_prove() { aims_to_prove_ = true; }
 
   [[nodiscard]] unsigned playouts() const { return playouts_; }
   [[nodiscard]] bool is_proved() const { return nodes_.front().proof.has_value(); }
@@ -69,6 +71,7 @@ class Tree {
   Bitboard start_;
   unsigned budget_;
   unsigned playouts_ = 0;
+  bool aims_to_prove_ = false;
   float noise_;
   FastRandom random_;
   /// The root comes first. It never outgrows what is reserved, so references to nodes stay valid.

@@ -23,9 +23,9 @@ struct Sample {
   float result;
 };
 
-void add_game(std::vector<Sample>& samples, std::mt19937& random) {
+void add_game(std::vector<Sample>& samples, ttt::Variant variant, std::mt19937& random) {
   const std::size_t first = samples.size();
-  for (ttt::Game game(ttt::Variant::ultimate); !game.outcome();) {
+  for (ttt::Game game(variant); !game.outcome();) {
     if (game.moves().size() < random_moves) {
       game = game.after(game.legal().nth(random() % game.legal().size()));
       continue;
@@ -45,10 +45,10 @@ void add_game(std::vector<Sample>& samples, std::mt19937& random) {
 }  // namespace
 
 /// This is stochastic gradient descent, with steps that shrink.
-Features fit_weights(unsigned games) {
+Features fit_weights(ttt::Variant variant, unsigned games) {
   std::mt19937 random;
   std::vector<Sample> samples;
-  for (unsigned played = 0; played < games; ++played) add_game(samples, random);
+  for (unsigned played = 0; played < games; ++played) add_game(samples, variant, random);
 
   Features weights{};
   for (int pass = 1; pass <= 200; ++pass) {

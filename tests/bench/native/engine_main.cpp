@@ -25,9 +25,9 @@ std::string json_of(const bench::Effort& effort) {
                      effort.cpu_seconds, effort.longest_cpu_seconds);
 }
 
-void report_match(const std::vector<std::string>& names, unsigned games, unsigned divisor) {
-  const auto match =
-      bench::play_match({bench::player_named(names[0], divisor), bench::player_named(names[1], divisor)}, games);
+void report_match(ttt::Variant variant, const std::vector<std::string>& names, unsigned games, unsigned divisor) {
+  const auto match = bench::play_match(
+      variant, {bench::player_named(names[0], divisor), bench::player_named(names[1], divisor)}, games);
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
   fmt::print(R"({{"wins":{},"draws":{},"losses":{},"efforts":[{},{}],"peak_resident_kib":{}}})"
@@ -67,21 +67,28 @@ int main(int argc, char** argv) try {
   std::vector<std::string> names;
   unsigned games = 200;
   unsigned divisor = 1;
+  std::string variant_name = "ultimate";
+  const auto variant = [&] { return ttt::named<ttt::Variant>(variant_name).value(); };
 
   auto* match = app.add_subcommand("match", "Play a match, with sides alternating");
   match->add_option("players", names, "The two players")
       ->required()
       ->expected(2)
-      ->check(CLI::IsMember({"easy", "medium", "hard", "expert", "baseline"}));
+      ->check(CLI::IsMember({"easy", "medium", "hard", "expert", "baseline", "plain"}));
   match->add_option("--divide-work", divisor, "Give both players this many times less work")
       ->check(CLI::Range(1, 1000));
-  match->callback([&] { report_match(names, games, divisor); });
+  match->callback([&] { report_match(variant(), names, games, divisor); });
   auto* review = app.add_subcommand("review", "Print the CPU seconds that each review of 60 moves takes");
   review->callback([&] { report_reviews(games); });
   auto* fit = app.add_subcommand("fit", "Print the weights that best fit the engine's games against itself");
-  fit->callback([&] { fmt::print("[{:.3f}]\n", fmt::join(bench::fit_weights(games), ", ")); });
+  fit->callback([&] { fmt::print("[{:.3f}]\n", fmt::join(bench::fit_weights(variant(), games), ", ")); });
   for (auto* command : {match, review, fit}) {
     command->add_option("--games", games, "How many games")->check(CLI::PositiveNumber)->capture_default_str();
+  }
+  for (auto* command : {match, fit}) {
+    command->add_option("--variant", variant_name, "The rules")
+        ->check(CLI::IsMember({"ultimate", "ultimate_majority"}))
+        ->capture_default_str();
   }
 
   CLI11_PARSE(app, argc, argv);

@@ -18,6 +18,13 @@ Player player_named(const std::string& name, unsigned divisor) {
       return Move{plain_uct_move(game, playouts, seed), playouts};
     };
   }
+  if (name == "plain") {
+    return [expert = player_named("expert", divisor)](const Game& game, std::uint32_t seed) {
+      Game plain(ttt::Variant::ultimate);
+      for (const ttt::Cell cell : game.moves()) plain = plain.after(cell);
+      return expert(plain, seed);
+    };
+  }
   const ttt::Level level = ttt::named<ttt::Level>(name).value();
   if (level == ttt::Level::easy) {
     return [level](const Game& game, std::uint32_t seed) { return Move{ttt::choose_move(game, level, seed)}; };
@@ -30,12 +37,12 @@ Player player_named(const std::string& name, unsigned divisor) {
   };
 }
 
-Match play_match(const std::array<Player, 2>& players, unsigned games) {
+Match play_match(ttt::Variant variant, const std::array<Player, 2>& players, unsigned games) {
   Match match;
   std::mt19937 seeds;
   for (unsigned number = 0; number < games; ++number) {
     const ttt::Mark first_player = ttt::both_marks[number % 2];
-    Game game(ttt::Variant::ultimate);
+    Game game(variant);
     while (!game.outcome()) {
       const std::size_t mover = game.turn() == first_player ? 0 : 1;
       const double start = cpu_seconds();

@@ -16,7 +16,8 @@ struct Move {
 
 using Player = std::function<Move(const ttt::Game& game, std::uint32_t seed)>;
 
-/// A level of ultimate's bots, or "baseline". Its work is divided by `divisor`, for a quicker match.
+/// A level of ultimate's bots, "baseline", or "plain", which is the expert of plain ultimate in any variant.
+/// Its work is divided by `divisor`, for a quicker match.
 [[nodiscard]] Player player_named(const std::string& name, unsigned divisor);
 
 struct Effort {
@@ -34,8 +35,8 @@ struct Match {
   std::array<Effort, 2> efforts{};
 };
 
-/// Plays ultimate from the empty board, with the players taking X in turn and new seeds in each game.
-[[nodiscard]] Match play_match(const std::array<Player, 2>& players, unsigned games);
+/// Plays from the empty board, with the players taking X in turn and new seeds in each game.
+[[nodiscard]] Match play_match(ttt::Variant variant, const std::array<Player, 2>& players, unsigned games);
 
 /// The CPU time that this process has used.
 [[nodiscard]] double cpu_seconds();

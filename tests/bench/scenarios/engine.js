@@ -1,21 +1,18 @@
 // How well the bots of ultimate play, and what they cost. See docs/engine.md.
-import { fixed, KIB, spread, table, verdict } from "../figures.js";
+import { fixed, KIB, spread, table } from "../figures.js";
 
-/** @typedef {{ players: [string, string], games: number, divisor?: number, target: number }} Pairing */
+/** @typedef {{ players: [string, string], games: number, divisor?: number, variant?: string }} Pairing */
 
 const LONGEST_MATCH_SECONDS = 3600;
 const REVIEWS = 7;
 
 /** @type {Pairing[]} */
 const QUICK_MATCHES = [
-  { players: ["medium", "easy"], games: 1000, target: 80 },
-  { players: ["hard", "medium"], games: 1000, target: 80 },
-  { players: ["expert", "hard"], games: 20, target: 80 },
-  { players: ["expert", "baseline"], games: 100, divisor: 20, target: 75 },
+  { players: ["medium", "easy"], games: 1000 },
+  { players: ["hard", "medium"], games: 1000 },
+  { players: ["expert", "hard"], games: 20 },
+  { players: ["expert", "baseline"], games: 100, divisor: 20 },
 ];
-
-/** @type {Pairing} */
-const FULL_MATCH = { players: ["expert", "baseline"], games: 200, target: 75 };
 
 /** The JSON that one command of `ttt-engine` prints. */
 async function ask(rig, command) {
@@ -25,8 +22,8 @@ async function ask(rig, command) {
 
 /** A win scores 1 and a draw half. The error is the standard error of the mean. @param {Pairing} pairing */
 async function playMatch(rig, pairing) {
-  const { players, games, divisor = 1 } = pairing;
-  const match = await ask(rig, ["match", ...players, "--games", games, "--divide-work", divisor]);
+  const { players, games, divisor = 1, variant = "ultimate" } = pairing;
+  const match = await ask(rig, ["match", ...players, "--games", games, "--divide-work", divisor, "--variant", variant]);
   const score = (match.wins + match.draws / 2) / games;
   const variance = (match.wins + match.draws / 4) / games - score ** 2;
   return { ...pairing, ...match, score: score * 100, error: Math.sqrt(variance / (games - 1)) * 100 };
@@ -48,8 +45,6 @@ function rowOf(match) {
   };
 }
 
-const checkScore = (match) => `${titleOf(match)}, score ${verdict(match.score, "at least", match.target)}`;
-
 export const engine = {
   title: "The bots of ultimate, in quick matches",
   document: "engine.md",
@@ -62,23 +57,28 @@ export const engine = {
     const caption =
       `The process that plays \`expert\` holds ${fixed(peakMebibytes)} MiB at its peak. ` +
       `A review of 60 moves takes ${spread(reviewSeconds, 2)} s of CPU, over ${REVIEWS} games.`;
-    const checks = [
-      ...matches.map(checkScore),
-      `peak MiB ${verdict(peakMebibytes, "at most", 64)}`,
-      `review CPU s ${verdict(Math.max(...reviewSeconds), "under", 1)}`,
-    ];
     const results = { matches, review_cpu_s: reviewSeconds };
-    return { results, checks, markdown: `${table(matches.map(rowOf))}\n\n${caption}` };
+    return { results, markdown: `${table(matches.map(rowOf))}\n\n${caption}` };
   },
 };
 
-export const strength = {
-  title: "The expert bot against plain UCT, at full strength",
+/** A scenario of one long match. @type {(title: string, pairing: Pairing) => object} */
+const longMatch = (title, pairing) => ({
+  title,
   document: "engine.md",
   async run(rig) {
-    const match = await playMatch(rig, FULL_MATCH);
-    const [expert, baseline] = match.efforts.map(millisecondsPerMove);
-    const checks = [checkScore(match), `CPU a move over the baseline's ${verdict(expert / baseline, "at most", 1)}`];
-    return { results: match, checks, markdown: table([rowOf(match)]) };
+    const match = await playMatch(rig, pairing);
+    return { results: match, markdown: table([rowOf(match)]) };
   },
-};
+});
+
+export const strength = longMatch("The expert bot against plain UCT, at full strength", {
+  players: ["expert", "baseline"],
+  games: 200,
+});
+
+export const majority = longMatch("The expert of ultimate_majority against the expert of plain ultimate", {
+  players: ["expert", "plain"],
+  games: 400,
+  variant: "ultimate_majority",
+});

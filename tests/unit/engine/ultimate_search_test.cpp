@@ -48,7 +48,7 @@ std::vector<Game> endgames(Variant variant) {
   for (unsigned seed = 0; found.size() < 30; ++seed) {
     for (const Game& game : random_game(variant, seed)) {
       const ultimate::Bitboard position(game);
-      if (game.outcome() || open_cells(position, position.open()).size() > 8) continue;
+      if (game.outcome() || open_cells(position, position.open()).size() > 9) continue;
       found.push_back(game);
       break;
     }
@@ -92,6 +92,27 @@ TEST_CASE("the estimate favours the side that has won the centre board") {
   const Game game = play(Variant::ultimate, {40, 36, 4, 37, 13, 38});
   CHECK(ultimate::estimate(ultimate::Bitboard(game)) < 0.45F);
   CHECK(ultimate::estimate(ultimate::Bitboard(game.after(18))) > 0.55F);
+}
+
+TEST_CASE("late in a game with no line, only ultimate_majority's estimate favours the side with more boards") {
+  float plain = 0;
+  float majority = 0;
+  float count = 0;
+  for (unsigned seed = 0; seed < 200; ++seed) {
+    const auto positions = random_game(Variant::ultimate_majority, seed);
+    const Outcome outcome = positions.back().outcome().value();
+    if (outcome.reason != Reason::majority) continue;
+    const std::size_t late = positions.size() - 4;
+    const auto for_winner = [&](const Game& game) {
+      const float for_mover = ultimate::estimate(ultimate::Bitboard(game));
+      return game.turn() == outcome.winner ? for_mover : 1 - for_mover;
+    };
+    plain += for_winner(random_game(Variant::ultimate, seed)[late]);
+    majority += for_winner(positions[late]);
+    ++count;
+  }
+  CHECK(plain / count < 0.6F);
+  CHECK(majority / count > 0.7F);
 }
 
 TEST_CASE("a bot that searches takes a win and avoids a loss that it can see at a glance") {
@@ -152,6 +173,19 @@ TEST_CASE("a seed repeats a search and other seeds vary it") {
     chosen.add(cell);
   }
   CHECK(chosen.size() > 1);
+}
+
+TEST_CASE("the bots of ultimate move as release 1.1's do, since its nodes may share a room") {
+  const auto [level, moves] = GENERATE(table<Level, std::vector<Cell>>({
+      {Level::medium, {0,  6,  54, 7,  63, 3,  27, 8,  72, 38, 18, 41, 45, 14, 46, 13,
+                       36, 23, 47, 25, 64, 11, 19, 16, 65, 20, 21, 35, 73, 12, 28, 26}},
+      {Level::hard, {0, 7, 63, 8, 72, 6, 54, 20, 18, 23, 45, 26, 73, 13, 36, 14, 46, 12}},
+  }));
+  Game game(Variant::ultimate);
+  for (const Cell cell : moves) {
+    if (game.turn() == Mark::o) REQUIRE(choose_move(game, level, 7) == cell);
+    game = game.after(cell);
+  }
 }
 
 TEST_CASE("a cancelled search does no playout and still gives a legal move") {
