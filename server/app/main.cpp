@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <iostream>
 
+#include "app/engine.hpp"
 #include "app/healthcheck.hpp"
 #include "app/serve.hpp"
 #include "app/settings.hpp"
@@ -25,7 +26,13 @@ void back_up(const StoreChoice& store, const std::string& target) {
 
 void run(const Settings& settings) {
   if (settings.healthcheck && settings.backup) throw std::runtime_error("give --healthcheck or --backup, not both");
-  if (settings.healthcheck) {
+  if (settings.engine_variant && !settings.engine) throw std::runtime_error("--variant goes only with --engine");
+  if (settings.engine && (settings.healthcheck || settings.backup)) {
+    throw std::runtime_error("--engine cannot go with another flag that replaces the server");
+  }
+  if (settings.engine) {
+    run_engine(settings.engine_variant.value_or(default_variant), *settings.engine);
+  } else if (settings.healthcheck) {
     check_health(settings.net);
   } else if (settings.backup) {
     back_up(settings.store, *settings.backup);

@@ -6,6 +6,8 @@
 #include <variant>
 
 #include "app/logging.hpp"
+#include "game/level.hpp"
+#include "game/variant.hpp"
 #include "net/options.hpp"
 #include "room/context.hpp"
 #include "store/redis/redis_store.hpp"
@@ -28,6 +30,9 @@ struct Settings {
   bool healthcheck = false;
   /// Where to copy the store to, if the program is to do that instead of serving.
   std::optional<std::string> backup;
+  /// The level at which to play on the standard streams, if the program is to do that instead of serving.
+  std::optional<Level> engine;
+  std::optional<Variant> engine_variant;
   /// The first thing that is wrong, with its flag or variable. The other settings are still read, so that
   /// this can be logged in the format that was asked for.
   std::optional<std::string> fault;
