@@ -3,6 +3,7 @@
 #include <csignal>
 #include <cstdlib>
 #include <iostream>
+#include <vector>
 
 #include "app/engine.hpp"
 #include "app/healthcheck.hpp"
@@ -13,29 +14,37 @@
 namespace ttt {
 namespace {
 
-void back_up(const StoreChoice& store, const std::string& target) {
-  const auto* file = std::get_if<SqliteFile>(&store);
-  if (file == nullptr) {
-    const bool in_memory = std::holds_alternative<InMemory>(store);
-    throw std::runtime_error(std::string("--backup copies only an SQLite store, and this one is ") +
-                             (in_memory ? "in memory" : "Redis: use redis-cli --rdb FILE"));
-  }
-  back_up_sqlite(file->path, target);
-  spdlog::info("backed up {} to {}", file->path, target);
+/// `for_redis` is what to do in place of `flag` with that store.
+std::string sqlite_path(const StoreChoice& store, const std::string& flag, const std::string& for_redis) {
+  if (const auto* file = std::get_if<SqliteFile>(&store)) return file->path;
+  throw std::runtime_error(flag + " takes only an SQLite store, and this one is " +
+                           (std::holds_alternative<InMemory>(store) ? "in memory" : "Redis: " + for_redis));
+}
+
+void check_one_task(const Settings& settings) {
+  std::vector<std::string> flags;
+  if (settings.healthcheck) flags.emplace_back("--healthcheck");
+  if (settings.backup) flags.emplace_back("--backup");
+  if (settings.restore) flags.emplace_back("--restore");
+  if (settings.engine) flags.emplace_back("--engine");
+  if (flags.size() > 1) throw std::runtime_error("give " + flags[0] + " or " + flags[1] + ", not both");
 }
 
 void run(const Settings& settings) {
-  if (settings.healthcheck && settings.backup) throw std::runtime_error("give --healthcheck or --backup, not both");
+  check_one_task(settings);
   if (settings.engine_variant && !settings.engine) throw std::runtime_error("--variant goes only with --engine");
-  if (settings.engine && (settings.healthcheck || settings.backup)) {
-    throw std::runtime_error("--engine cannot go with another flag that replaces the server");
-  }
   if (settings.engine) {
     run_engine(settings.engine_variant.value_or(default_variant), *settings.engine);
   } else if (settings.healthcheck) {
     check_health(settings.net);
   } else if (settings.backup) {
-    back_up(settings.store, *settings.backup);
+    const std::string store = sqlite_path(settings.store, "--backup", "use redis-cli --rdb FILE");
+    back_up_sqlite(store, *settings.backup);
+    spdlog::info("backed up {} to {}", store, *settings.backup);
+  } else if (settings.restore) {
+    const std::string store = sqlite_path(settings.store, "--restore", "start Redis on one of its own snapshots");
+    restore_sqlite(*settings.restore, store);
+    spdlog::info("restored {} to {}", *settings.restore, store);
   } else {
     serve(settings);
   }

@@ -69,6 +69,8 @@ constexpr std::array all_settings{
             [](Settings& to, Text text) { to.healthcheck = values::on_or_off(text); }, Shape::toggle},
     Setting{"Operating", "backup", "FILE", "Copy the SQLite store, in use or not, to FILE, and exit",
             [](Settings& to, Text text) { to.backup = values::file_name(text); }},
+    Setting{"Operating", "restore", "FILE", "Check the backup FILE, put it in place of the SQLite store, and exit",
+            [](Settings& to, Text text) { to.restore = values::file_name(text); }},
     Setting{"Playing", "engine", "LEVEL", "Be the built-in bot on standard input and output, and no server",
             [](Settings& to, Text text) { to.engine = values::one_of<Level>(text); }},
     Setting{"Playing", "variant", "VARIANT", "The game that --engine plays (default: recursive)",

@@ -30,6 +30,8 @@ struct Settings {
   bool healthcheck = false;
   /// Where to copy the store to, if the program is to do that instead of serving.
   std::optional<std::string> backup;
+  /// The backup to put in place of the store, if the program is to do that instead of serving.
+  std::optional<std::string> restore;
   /// The level at which to play on the standard streams, if the program is to do that instead of serving.
   std::optional<Level> engine;
   std::optional<Variant> engine_variant;

@@ -56,6 +56,13 @@ describe("it refuses to start, in one line that names the cause", () => {
     assertRefusesToStart(await start(t, ["--port=0", "--backup=copy.db", "--healthcheck"]), /not both/);
   });
 
+  test("a restore to something other than an SQLite file", async (t) => {
+    assertRefusesToStart(await start(t, ["--store=memory", "--restore=copy.db"]), /only an SQLite store.*memory/);
+    assertRefusesToStart(await start(t, ["--store=redis://127.0.0.1:1", "--restore=copy.db"]), /snapshots/);
+    assertRefusesToStart(await start(t, ["--restore", ""]), /--restore must be a file's name/);
+    assertRefusesToStart(await start(t, ["--backup=a.db", "--restore=b.db"]), /not both/);
+  });
+
   test("a bad switch, an unknown flag, or a flag with no value", async (t) => {
     const env = { PORT: 0 };
     assertRefusesToStart(await start(t, [], { env: { ...env, TTT_NO_RATE_LIMITS: "maybe" } }), /TTT_NO_RATE_LIMITS/);

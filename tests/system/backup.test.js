@@ -4,13 +4,15 @@ import { copyFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs"
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { enter, play, startGame } from "../support/client.js";
+import { fixture } from "../support/data.js";
 import { stored } from "../support/expect.js";
 import { startLoad } from "../support/load.js";
 import { blocksOf } from "../support/manual.js";
-import { assertRefusesToStart, sqlite } from "../support/process.js";
-import { runProgram } from "../support/program.js";
+import { assertRefusesToStart, sqlite, withSanitizerOption } from "../support/process.js";
+import { runProgram, startProgram } from "../support/program.js";
 import { http } from "../support/requests.js";
 import { binary, scratchFolder, startServer } from "../support/server.js";
+import { until } from "../support/wait.js";
 
 const backUp = (t, cwd, target, wrapper = []) => runProgram(t, [...wrapper, binary, "--backup", target], { cwd });
 
@@ -67,6 +69,43 @@ describe("--backup", { concurrency: true }, () => {
     await server.stop("SIGKILL");
     await assertBacksUp(t, server, "copy.db");
     assert.equal(await sqlite(join(server.folder, "copy.db"), "SELECT key FROM records"), room);
+  });
+
+  test("it leaves the file and the log of a killed 1.0 as they were", async (t) => {
+    const cwd = scratchFolder(t);
+    await runProgram(t, ["tar", "-xzf", fixture("format-2-killed.tar.gz")], { cwd });
+    const contents = () => ["tictactoe.db", "tictactoe.db-wal"].map((name) => readFileSync(join(cwd, name)));
+    const before = contents();
+    await assertBacksUp(t, { folder: cwd }, "copy.db");
+    assert.deepEqual(contents(), before);
+    assert.equal(await sqlite(join(cwd, "copy.db"), "PRAGMA user_version"), "2");
+  });
+
+  test("it clears away what a killed backup left, and nothing else", async (t) => {
+    const server = await startServer(t);
+    const shelf = scratchFolder(t);
+    const atFirstWrite = (signal) => [
+      "strace",
+      "-D",
+      "-o",
+      "/dev/null",
+      "-e",
+      `inject=pwrite64:signal=${signal}:when=1`,
+    ];
+    const options = { cwd: server.folder, env: withSanitizerOption("detect_leaks=0") };
+    const start = (signal, name) =>
+      startProgram(t, [...atFirstWrite(signal), binary, "--backup", join(shelf, name)], options);
+    const slow = start("STOP", "slow.db");
+    await until("it has begun to write", () => readdirSync(shelf).some((name) => name.endsWith("-journal")));
+    const underWay = readdirSync(shelf);
+    await start("TERM", "monday.db").ended;
+    assert.ok(readdirSync(shelf).length > underWay.length);
+    for (const name of ["tuesday.db.partial-a1B2c3", "film.partial-a1B2c3"]) writeFileSync(join(shelf, name), "");
+
+    await assertBacksUp(t, server, join(shelf, "tuesday.db"));
+    await until("the slow one ends", () => !slow.process.kill("SIGCONT"));
+    assert.equal((await slow.ended).code, 0, slow.stderr);
+    assert.deepEqual(readdirSync(shelf), ["film.partial-a1B2c3", "slow.db", "tuesday.db"]);
   });
 
   test("one that runs out of space leaves the last backup as it was, and nothing else", async (t) => {

@@ -8,4 +8,8 @@ namespace ttt {
 /// That file is replaced whole or not at all. Throws a StoreError that names both files and the cause.
 void back_up_sqlite(const std::string& source, const std::string& target);
 
+/// Puts `backup`, which may be a pipe, in place of the SQLite store at `store`. Throws such a StoreError, and
+/// changes nothing, if it is not a whole backup or a server has the store open.
+void restore_sqlite(const std::string& backup, const std::string& store);
+
 }  // namespace ttt

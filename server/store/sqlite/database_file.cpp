@@ -5,8 +5,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <array>
-#include <cerrno>
 #include <filesystem>
 #include <system_error>
 
@@ -25,60 +23,22 @@ std::uint64_t inode_at(const std::string& path) {
   return stat(path.c_str(), &status) == 0 ? status.st_ino : 0;
 }
 
-[[noreturn]] void refuse_as_unwritable(int error) {
-  throw StoreError("it cannot be written by user id " + std::to_string(geteuid()) + " (" +
-                   std::generic_category().message(error) + ")");
-}
-
-/// Reads the header directly, because SQLite may write to any file that it opens.
-void check_header(int descriptor, Migrations migrations) {
-  std::array<unsigned char, 100> header{};
-  const auto size = pread(descriptor, header.data(), header.size(), 0);
-  if (size < 0) throw StoreError("it cannot be read (" + std::generic_category().message(errno) + ")");
-  if (size == 0) return;
-  const auto big_endian_at = [&](std::size_t offset) {
-    std::int64_t value = 0;
-    for (const unsigned char byte : std::span(header).subspan(offset, 4)) value = value * 256 + byte;
-    return value;
-  };
-  constexpr std::size_t user_version_offset = 60;
-  constexpr std::size_t application_id_offset = 68;
-  if (big_endian_at(application_id_offset) != application_id) throw StoreError("it is not a tic-tac-toe database");
-  check_format(big_endian_at(user_version_offset), migrations);
-}
-
-/// Locks a byte that SQLite never does, so readers such as a backup are not held up.
-void lock(int descriptor) {
-  struct flock first_byte{};
-  first_byte.l_type = F_WRLCK;
-  first_byte.l_len = 1;
-  if (fcntl(descriptor, F_OFD_SETLK, &first_byte) == 0) return;
-  if (errno == EAGAIN || errno == EACCES) throw StoreError("it is in use by another server");
-  throw StoreError("it cannot be locked (" + std::generic_category().message(errno) + ")");
+/// Locks and checks the file, and gives its canonical path, which is the one beside which SQLite keeps its log.
+/// Being absolute, it also keeps SQLite from reading ":memory:" or "file:" as anything but a file's name.
+std::string claim(const RawFile& file, const std::string& path, Migrations migrations) {
+  if (!file.try_lock()) throw StoreError("it is in use by another server");
+  const RawFile::Header header = file.header();
+  if (!header.is_empty && !header.is_ours) throw StoreError("it is not a tic-tac-toe database");
+  check_format(header.format, migrations);
+  const std::filesystem::path canonical = std::filesystem::canonical(path);
+  if (access(canonical.parent_path().c_str(), W_OK) != 0) refuse_as_unwritable();
+  return canonical;
 }
 
 }  // namespace
 
-DatabaseFile::Claim::Claim(const std::string& path, Migrations migrations)
-    : descriptor_(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR | S_IRGRP)) {
-  if (descriptor_ < 0) refuse_as_unwritable(errno);
-  try {
-    lock(descriptor_);
-    check_header(descriptor_, migrations);
-    // The write-ahead log is created beside the file.
-    if (access(std::filesystem::canonical(path).parent_path().c_str(), W_OK) != 0) refuse_as_unwritable(errno);
-  } catch (...) {
-    ::close(descriptor_);
-    throw;
-  }
-}
-
-DatabaseFile::Claim::~Claim() { ::close(descriptor_); }
-
-// The canonical path is the one beside which SQLite keeps its log. Being absolute, it also keeps SQLite from
-// reading ":memory:" or "file:" as anything but a file's name.
 DatabaseFile::DatabaseFile(const std::string& path, Migrations migrations)
-    : claim_(path, migrations), path_(std::filesystem::canonical(path)), database_(path_) {
+    : file_(path, O_RDWR | O_CREAT), path_(claim(file_, path, migrations)), database_(path_) {
   // NORMAL could lose the last commits to a power cut.
   database_.execute("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA temp_store = MEMORY");
   migrate(database_, migrations);
@@ -100,6 +60,9 @@ void DatabaseFile::check_in_place() {
     throw StoreError(path + " was deleted or replaced while in use; restart the server");
   }
   in_place_ = true;
+  // A copy keeps the inode. The old log now lies beside pages that are not its own, which a restart does not mend.
+  if (!file_.header().has_log)
+    throw StoreError(path_ + " was overwritten while in use; stop the server and use --restore");
 }
 
 void DatabaseFile::warn_of_long_log() {
