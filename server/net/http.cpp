@@ -110,12 +110,14 @@ class HttpConnection final : public Connection {
     if (channel_->has_input_ended()) return dismiss();
     const std::string_view input = channel_->input();
     if (input.empty()) return;
+    // Section 2.2 of RFC 9112 has a server ignore empty lines before a request.
+    const std::size_t skipped = text_.empty() ? std::min(input.find_first_not_of("\r\n"), input.size()) : 0;
     const std::size_t before = text_.size();
-    text_ += input;
+    text_ += input.substr(skipped);
     const auto end = text_.find(header_end, before - std::min(before, header_end.size()));
     const bool is_whole = end != std::string::npos;
     if (is_whole) text_.resize(end + header_end.size());
-    channel_->consume(text_.size() - before);
+    channel_->consume(skipped + text_.size() - before);
 
     // The first piece is parsed too, so that what is not HTTP at all is told so at once.
     if (is_whole || before == 0 || text_.size() > max_header_bytes) {

@@ -94,7 +94,10 @@ std::string response_text(const RequestHeader& request, const HttpResponse& resp
   header.set("Content-Security-Policy", content_security_policy);
   header.set("X-Content-Type-Options", "nosniff");
   header.set("Referrer-Policy", "no-referrer");
-  if (request.target.starts_with("/api/")) header.set(http::field::access_control_allow_origin, "*");
+  if (request.target.starts_with("/api/")) {
+    header.set(http::field::access_control_allow_origin, "*");
+    header.set(http::field::access_control_expose_headers, "ETag, Retry-After");
+  }
   for (const auto& [name, value] : response.headers) header.set(name, value);
   // An HTTP/1.0 client that asked to keep the connection must be told that it may.
   if (request.is_http_1_0) header.version(10);

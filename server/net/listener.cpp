@@ -45,6 +45,8 @@ Listener::Listener(AsioLoop& loop, const NetOptions& options)
     acceptor_.bind(endpoint);
     acceptor_.listen();
     acceptor_.non_blocking(true);
+    // Otherwise Asio answers a connection that was aborted in the queue by waiting for the next one.
+    acceptor_.set_option(tcp::acceptor::enable_connection_aborted(true));
   } catch (const boost::system::system_error& error) {
     throw std::runtime_error(fmt::format("cannot listen on {}:{}: {}", options.host.empty() ? "0.0.0.0" : options.host,
                                          options.port, error.code().message()));
@@ -68,6 +70,7 @@ void Listener::accept_clients() {
     error_code error;
     Socket socket = acceptor_.accept(peer, error);
     if (error == asio::error::would_block) break;
+    if (error == asio::error::connection_aborted) continue;
     // Linux reports a lack of descriptors even if nobody is waiting, so only the first try shows that somebody is.
     if (error && accepted > 0) break;
     if (error) return on_accept_failure(error);

@@ -81,6 +81,15 @@ std::optional<HttpResponse> check_reading(const RequestHeader& request) {
   return check_form(request, request.method == "GET" || request.method == "HEAD", "GET, HEAD");
 }
 
+/// A browser asks this before it lets another site's script send a header such as If-None-Match.
+HttpResponse preflight_response() {
+  return {.status = 204,
+          .headers = {{"Allow", "GET, HEAD"},
+                      {"Access-Control-Allow-Methods", "GET, HEAD"},
+                      {"Access-Control-Allow-Headers", "If-None-Match, *"},
+                      {"Access-Control-Max-Age", "86400"}}};
+}
+
 Queries::Answer as_api_response(Routes::Respond respond) {
   return [respond = std::move(respond)](auto result) { respond(api_response(std::move(result))); };
 }
@@ -104,6 +113,7 @@ bool is_same_token(std::string_view given, std::string_view token) {
 Routes::Outcome Routes::answer(const RequestHeader& request, const Address& address, Respond respond) const {
   const std::string_view path = path_of(request.target);
   if (path.starts_with(admin_prefix)) return answer_admin(request, address, std::move(respond));
+  if (request.method == "OPTIONS" && path.starts_with(api_prefix)) return preflight_response();
   if (auto refusal = check_reading(request)) return std::move(*refusal);
   if (auto asset = assets_.response({request.target, request.if_none_match, request.accept_encoding})) {
     return std::move(*asset);
@@ -116,8 +126,9 @@ Routes::Outcome Routes::answer(const RequestHeader& request, const Address& addr
     return HttpResponse{200, metrics_(), "text/plain; version=0.0.4; charset=utf-8"};
   }
   if (path == "/ws") {
-    return HttpResponse{
-        .status = 426, .body = "this address takes WebSocket connections\n", .headers = {{"Upgrade", "websocket"}}};
+    return HttpResponse{.status = 426,
+                        .body = "this address takes WebSocket connections\n",
+                        .headers = {{"Upgrade", "websocket"}, {"Connection", "upgrade"}}};
   }
   return HttpResponse{404, "not found\n"};
 }

@@ -63,6 +63,9 @@ class WebSocketConnection final : public Connection, private Peer {
     stream_.set_option(websocket::stream_base::decorator([](websocket::response_type& response) {
       response.set(beast::http::field::server, "tictactoe-server");
       response.set(beast::http::field::date, http_date(std::chrono::system_clock::now()));
+      if (response.result() != beast::http::status::upgrade_required) return;
+      response.set(beast::http::field::upgrade, "websocket");
+      response.set(beast::http::field::connection, "upgrade, close");
     }));
     beast::http::request_parser<beast::http::empty_body> parser;
     parser.header_limit(max_header_bytes);

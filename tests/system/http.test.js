@@ -1,11 +1,14 @@
 // The page, the read-only API and the probes.
 import assert from "node:assert/strict";
-import { extname } from "node:path";
+import { readFileSync } from "node:fs";
+import { extname, join } from "node:path";
 import { test } from "node:test";
-import { enter, play, startGame } from "../support/client.js";
+import { connect, enter, play, startGame } from "../support/client.js";
 import { assertError } from "../support/expect.js";
+import { withSanitizerOption } from "../support/process.js";
 import { bareConnection, http } from "../support/requests.js";
-import { startServer } from "../support/server.js";
+import { defer, startServer } from "../support/server.js";
+import { PATIENCE_MS, until } from "../support/wait.js";
 
 const TYPES = { ".png": "image/png", ".svg": "image/svg+xml", ".webmanifest": "application/manifest+json" };
 const ROUTES = ["/", "/api/analysis", "/api/asyncapi.json", "/api/rooms/00000000", "/healthz", "/readyz", "/nowhere"];
@@ -101,7 +104,7 @@ test("/api/variants says where someone is waiting, and a room's finished games a
 test("any other method gets 405, and is told what is allowed", async (t) => {
   const server = await startServer(t);
   for (const method of ["POST", "PUT", "DELETE", "PATCH", "OPTIONS"]) {
-    for (const path of ["/", "/ws", "/healthz", "/api/rooms/00000000"]) {
+    for (const path of ["/", "/ws", "/healthz", ...(method === "OPTIONS" ? [] : ["/api/rooms/00000000"])]) {
       const { status, headers } = await http(server, path, { method });
       assert.deepEqual([method, path, status, headers.allow], [method, path, 405, "GET, HEAD"]);
     }
@@ -139,6 +142,49 @@ test("/api may be read from any origin, and its errors are those of the WebSocke
     assert.equal(typeof json, "object");
     if (code) assertError(json, code);
   }
+});
+
+test("/api answers a preflight, and lets another site read the headers that polling needs", async (t) => {
+  const server = await startServer(t);
+  const asking = { Origin: "https://other.example", "Access-Control-Request-Headers": "if-none-match" };
+  for (const path of ["/api/variants", "/api/asyncapi.json", "/api/rooms/00000000", "/api/nowhere"]) {
+    const { status, headers, body } = await http(server, path, { method: "OPTIONS", headers: asking });
+    assert.deepEqual([path, status, body, headers["access-control-allow-origin"]], [path, 204, "", "*"]);
+    assert.match(headers["access-control-allow-methods"], /\bGET\b/);
+    assert.match(headers["access-control-allow-headers"], /If-None-Match/);
+    assert.equal((await http(server, path)).headers["access-control-expose-headers"], "ETag, Retry-After");
+  }
+});
+
+test("a 426 names the protocol to upgrade to, in Upgrade and in Connection", async (t) => {
+  const server = await startServer(t);
+  const key = { "Sec-WebSocket-Key": "AAAAAAAAAAAAAAAAAAAAAA==" };
+  const oldVersion = { Connection: "Upgrade", Upgrade: "websocket", "Sec-WebSocket-Version": "8", ...key };
+  for (const sent of [{ Connection: "keep-alive" }, { Connection: "close" }, oldVersion]) {
+    const { status, headers } = await http(server, "/ws", { headers: sent });
+    assert.deepEqual([status, headers.upgrade], [426, "websocket"]);
+    assert.match(headers.connection, /\bupgrade\b/);
+  }
+});
+
+test("empty lines before a request are ignored", async (t) => {
+  const probe = "GET /healthz HTTP/1.1\r\nHost: a\r\n\r\n";
+  const link = await bareConnection(t, await startServer(t), `\r\n${probe}\r\n\r\n${probe}\r`);
+  await until("two are answered", () => statusesIn(link.heard).length === 2);
+  link.socket.write("\nGET /healthz HTTP/1.0\r\n\r\n");
+  await link.closed;
+  assert.deepEqual(statusesIn(link.heard), [200, 200, 200]);
+});
+
+test("a connection that is aborted before it is accepted holds up nobody", async (t) => {
+  // The first call accepts the player, and the second would have found the queue empty.
+  const aborting = ["-e", "trace=accept", "-e", "inject=accept:error=ECONNABORTED:when=2"];
+  const wrapper = ["strace", "-D", "-o", "trace", ...aborting];
+  const server = await startServer(t, [], { wrapper, env: withSanitizerOption("detect_leaks=0") });
+  defer(t, () => server.stop("SIGKILL")); // A loop that is held up would not see SIGTERM.
+  const player = await connect(t, server, { handshakeTimeout: PATIENCE_MS });
+  assert.equal((await player.request({ type: "create" })).type, "joined");
+  assert.match(readFileSync(join(server.folder, "trace"), "utf8"), /ECONNABORTED/);
 });
 
 test("no path reaches a file on the disk", async (t) => {
