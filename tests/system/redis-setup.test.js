@@ -11,6 +11,7 @@ import { refusalToStart, withSanitizerOption } from "../support/process.js";
 import { startRedis } from "../support/redis.js";
 import { http, untilStatus } from "../support/requests.js";
 import { defer, root, startServer } from "../support/server.js";
+import { until } from "../support/wait.js";
 
 const PASSWORD = "s3cret/p@ss:word";
 const SETTINGS = /appendonly|appendfsync|maxmemory-policy/g;
@@ -88,6 +89,15 @@ describe("connecting to Redis", { concurrency: 4 }, () => {
       assert.match(line, cause);
       assert.doesNotMatch(line, /s3cret/);
     }
+  });
+
+  test("a Redis in cluster mode ends the start, whether or not it has its slots", async (t) => {
+    const redis = await startRedis(t, { config: ["--cluster-enabled", "yes", "--cluster-port", await freePort()] });
+    const cause = /cluster mode, which is not supported/;
+    assert.match(await refusalToStart(t, ["--store", redis.url]), cause);
+    await redis.cli("cluster", "addslotsrange", "0", "16383");
+    await until("it serves", async () => /cluster_state:ok/.test(await redis.cli("cluster", "info")));
+    for (const url of [redis.url, `${redis.url}/1`]) assert.match(await refusalToStart(t, ["--store", url]), cause);
   });
 
   test("a user who lacks channels, keys or commands is told which", async (t) => {

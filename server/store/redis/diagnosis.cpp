@@ -22,6 +22,9 @@ std::string explain_error(std::string_view error) {
     return "Redis has reached its limit on connections (maxclients), and each server needs two";
   }
   if (error.starts_with("NOAUTH")) return "Redis requires authentication, and the URL has no password";
+  if (error.starts_with("CROSSSLOT") || error.starts_with("CLUSTERDOWN") || mentions(error, "in cluster mode")) {
+    return "Redis is in cluster mode, which is not supported: use a single primary, with cluster-enabled no";
+  }
   // Inside a script, the wording and the error's code vary with the version.
   const bool is_forbidden =
       error.starts_with("NOPERM") || mentions(error, "user executing the script") || mentions(error, "ACL failure");

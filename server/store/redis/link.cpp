@@ -78,6 +78,9 @@ void Link::connect() {
                       if (index + 1 == script_bodies.size()) beat([this] { listen_for_news(); });
                     }));
   }
+  // Scripts do not declare their keys, so a Redis that is split into slots would fail only when a room is made.
+  // It refuses this at once, as the two keys are in different slots.
+  commands_->send({"EXISTS", std::string(key_prefix) + "nodes", std::string(key_prefix) + "cluster"}, checked());
 }
 
 std::shared_ptr<Connection> Link::make_connection() {
