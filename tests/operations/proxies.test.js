@@ -8,7 +8,7 @@ import { describe, test } from "node:test";
 import { connect, enter, play, startGame } from "../support/client.js";
 import { startCluster } from "../support/cluster.js";
 import { startCaddy, startNginx } from "../support/proxy.js";
-import { times, untilStatus } from "../support/requests.js";
+import { bareConnection, times, untilStatus } from "../support/requests.js";
 import { root, startServer } from "../support/server.js";
 import { PATIENCE_MS, until } from "../support/wait.js";
 import { assertServesAGame, handshake, scrape } from "./operator.js";
@@ -22,7 +22,7 @@ async function behindNginx(t, server, settings = "") {
   const locations = SUBPATH.replace("127.0.0.1:8080", `127.0.0.1:${server.port}`);
   const port = await startNginx(t, (port) => `server { listen 127.0.0.1:${port}; ${settings}\n${locations} }`);
   const origin = `http://127.0.0.1:${port}`;
-  return { origin, url: `${origin}/games/ttt`, wsUrl: `ws://127.0.0.1:${port}/games/ttt/ws` };
+  return { port, origin, url: `${origin}/games/ttt`, wsUrl: `ws://127.0.0.1:${port}/games/ttt/ws` };
 }
 
 async function behindCaddy(t, servers, scheme = "http") {
@@ -69,6 +69,13 @@ for (const [name, behind] of Object.entries({
 test("nginx adds the closing slash that the page's relative links need", async (t) => {
   const proxy = await behindNginx(t, await startServer(t));
   assert.equal((await fetch(`${proxy.url}?room=4T9WQH2C`)).url, `${proxy.url}/?room=4T9WQH2C`);
+});
+
+test("nginx passes on a request that names its host with no Host header, as HTTP/3 does", async (t) => {
+  const proxy = await behindNginx(t, await startServer(t));
+  const link = await bareConnection(t, proxy, `GET ${proxy.url}/healthz HTTP/1.0\r\n\r\n`);
+  await link.closed;
+  assert.match(link.heard, /^HTTP\/1.1 200 .*alive/s);
 });
 
 test("nginx passes on the game's files beside a site's own rule for such files", async (t) => {
