@@ -33,6 +33,12 @@ export function openFiles(server) {
   return readdirSync(`/proc/${server.process.pid}/fd`).length;
 }
 
+/** Options that skip a test, and say why, where a process may not have `count` files open. */
+export function needingOpenFiles(count) {
+  const [, most] = /^Max open files +\S+ +(\S+)/m.exec(readFileSync("/proc/self/limits", "utf8"));
+  return { skip: Number(most) < count && `it needs ${count} open files, and the hard limit is ${most}` };
+}
+
 /** Sets the soft limit on a `resource` as prlimit names it. */
 export function setSoftLimit(server, resource, value) {
   return run("prlimit", ["--pid", String(server.process.pid), `--${resource}=${value}:`]);

@@ -5,6 +5,7 @@ import { describe, test } from "node:test";
 import { setTimeout as delay } from "node:timers/promises";
 import { connect, enter, play, startGame } from "../support/client.js";
 import { assertBetween, assertError } from "../support/expect.js";
+import { needingOpenFiles } from "../support/process.js";
 import { bareConnection, http, pipeline, times } from "../support/requests.js";
 import { startServer } from "../support/server.js";
 import { until } from "../support/wait.js";
@@ -129,22 +130,26 @@ describe("rates for one address", { concurrency: true }, () => {
     assert.equal(withCode(await pipeline(await connect(t, server), requests), "joined").length, 150);
   });
 
-  test("1,000 players behind one address load the page, connect and play, with no error", async (t) => {
-    const server = await startServer(t, MEMORY);
-    // As a browser does, each keeps the page's connection open while it makes the WebSocket's.
-    const loadPage = async () => {
-      const link = await bareConnection(t, server, "HEAD / HTTP/1.1\r\nHost: a\r\n\r\n");
-      await Promise.race([once(link.socket, "data"), link.closed]);
-      assert.match(link.heard, /^HTTP\/1.1 200/);
-    };
-    const endings = await Promise.all(
-      times(500, async () => {
-        await Promise.all(times(2, loadPage));
-        return play(await startGame(t, server), [0, 3, 1, 4, 2]);
-      }),
-    );
-    assert.deepEqual(new Set(endings.map((state) => state.status)), new Set(["finished"]));
-  });
+  test(
+    "1,000 players behind one address load the page, connect and play, with no error",
+    needingOpenFiles(2500),
+    async (t) => {
+      const server = await startServer(t, MEMORY);
+      // As a browser does, each keeps the page's connection open while it makes the WebSocket's.
+      const loadPage = async () => {
+        const link = await bareConnection(t, server, "HEAD / HTTP/1.1\r\nHost: a\r\n\r\n");
+        await Promise.race([once(link.socket, "data"), link.closed]);
+        assert.match(link.heard, /^HTTP\/1.1 200/);
+      };
+      const endings = await Promise.all(
+        times(500, async () => {
+          await Promise.all(times(2, loadPage));
+          return play(await startGame(t, server), [0, 3, 1, 4, 2]);
+        }),
+      );
+      assert.deepEqual(new Set(endings.map((state) => state.status)), new Set(["finished"]));
+    },
+  );
 
   test("--no-rate-limits lifts both rates", async (t) => {
     const server = await startServer(t, [...MEMORY, "--no-rate-limits"]);
