@@ -22,7 +22,7 @@ test("--engine refuses what it cannot play, in one line and with status 1", asyn
     [["--engine", "best"], /--engine must be one of/],
     [["--engine", "easy", "--variant", "chess"], /--variant must be one of/],
     [["--variant", "classic", "--host", "127.0.0.1", "--port", "0"], /--variant goes only with --engine/],
-    [["--engine", "easy", "--backup", "copy.db"], /--engine cannot go with/],
+    [["--engine", "easy", "--backup", "copy.db"], /--backup or --engine, not both/],
   ]) {
     const ending = await runProgram(t, [binary, ...flags], { input: OPENING });
     assertRefusesToStart(ending, cause);
