@@ -19,6 +19,8 @@ export const median = (values) => quantile(values, 0.5);
 
 export const each = (rounds, key) => rounds.map((round) => round[key]);
 
+export const total = (rounds, key) => each(rounds, key).reduce((sum, part) => sum + part);
+
 /** Each round's cost over the cost of `baseline` in that same round. */
 export const costRatios = (rounds, baseline) =>
   rounds.map((round, index) => round.cpu_us_per_move / baseline[index].cpu_us_per_move);

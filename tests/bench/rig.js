@@ -11,7 +11,7 @@ export class Rig {
   #programs = [];
   #folders = [];
 
-  /** `paths` has `server`, `native` and `results`; `cores` has `server` and `generator`. */
+  /** `paths` has `server`, `lastRelease`, `native` and `results`; `cores` has `server` and `generator`. */
   constructor(paths, cores) {
     this.paths = paths;
     this.cores = cores;
@@ -27,9 +27,9 @@ export class Rig {
     return `sqlite:${join(this.folder(), "bench.db")}`;
   }
 
-  server(store, flags = []) {
+  server(store, flags = [], program = this.paths.server) {
     const settings = ["--host", "127.0.0.1", "--port", 0, "--no-rate-limits", "--store", store];
-    return this.#listening("the server", [this.paths.server, ...settings, ...flags]);
+    return this.#listening("the server", [program, ...settings, ...flags]);
   }
 
   /** A server on SQLite with its default limits, and at most `openFiles` descriptors if that is given. */
@@ -96,8 +96,8 @@ export class Rig {
 
   async #listening(name, command) {
     const server = this.#start(name, this.cores.server, command);
-    const [, address] = await server.readLine(/^listening on http:\/\/(\S+)$/);
-    return Object.assign(server, { url: `http://${address}`, wsUrl: `ws://${address}/ws` });
+    const [, address, port] = await server.readLine(/^listening on http:\/\/(\S+:(\d+))$/);
+    return Object.assign(server, { url: `http://${address}`, wsUrl: `ws://${address}/ws`, port: Number(port) });
   }
 
   async #ready(name, command) {

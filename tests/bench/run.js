@@ -4,6 +4,7 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { cpus, release, totalmem } from "node:os";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
+import { lastRelease } from "../support/release.js";
 import { root } from "../support/server.js";
 import { fixed } from "./figures.js";
 import { Rig } from "./rig.js";
@@ -13,6 +14,7 @@ import { latency, spectators } from "./scenarios/latency.js";
 import { connections, soak } from "./scenarios/memory.js";
 import { neighbours } from "./scenarios/neighbours.js";
 import { page } from "./scenarios/page.js";
+import { seekers, tournament } from "./scenarios/pairing.js";
 import { redis } from "./scenarios/redis.js";
 import { solver } from "./scenarios/solver.js";
 import { start } from "./scenarios/start.js";
@@ -25,6 +27,8 @@ const SCENARIOS = {
   latency,
   spectators,
   neighbours,
+  tournament,
+  seekers,
   redis,
   start,
   page,
@@ -50,9 +54,9 @@ Options:
   --soak-seconds S  Length of the soak (45)
   --chart FILE      Where the peers scenario draws its chart (beside the results)
   --load NAME       Run only this hostile load in the neighbours scenario; repeatable
-  --write-docs      Put the tables, and the chart, into docs/
+  --write-docs      Put the figures, and the chart, into docs/
 
-Tables go to standard output. Standard error says whether each figure is within its bound, and how long each scenario took.
+Figures go to standard output. Standard error says whether each figure is within its bound, and how long each scenario took.
 
 BENCH_BUILD is the build folder (build). Results are kept as JSON in its bench-results.
 SERVER_BINARY is the server to measure (the one in the build folder).`;
@@ -98,9 +102,9 @@ function findPaths() {
   const server = resolve(process.env.SERVER_BINARY ?? join(build, "tictactoe-server"));
   const native = join(build, "tests/bench");
   const programs = ["ttt-load", "ttt-floor", "ttt-engine"].map((name) => join(native, name));
-  const missing = [server, ...programs].find((path) => !existsSync(path));
+  const missing = [server, lastRelease.binary, ...programs].find((path) => !existsSync(path));
   if (missing) throw new Error(`${missing} is missing; ./run bench builds it`);
-  return { server, native, results: join(build, "bench-results") };
+  return { server, lastRelease: lastRelease.binary, native, results: join(build, "bench-results") };
 }
 
 /** The first and the last that this process may use, so `taskset` can choose them. */
@@ -122,7 +126,7 @@ function writeIntoDocs(name, markdown, document = "performance.md") {
   const [start, end] = [`<!-- bench ${name} -->`, "<!-- end -->"];
   const [before, rest] = readFileSync(file, "utf8").split(start);
   if (rest === undefined) throw new Error(`${file} has no ${start}`);
-  writeFileSync(file, `${before}${start}\n\n${markdown}\n\n${rest.slice(rest.indexOf(end))}`);
+  writeFileSync(file, `${before}${start}\n${markdown}\n${rest.slice(rest.indexOf(end))}`);
 }
 
 async function main() {
@@ -136,15 +140,15 @@ async function main() {
   for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => process.exit(1));
 
   const machine = describeMachine(rig.paths.results);
-  const setting = `${machine}. Medians of ${options.rounds} rounds of ${options.seconds} s, with the lowest and highest.`;
+  const setting = `${machine}. Figures are medians of ${options.rounds} rounds of ${options.seconds} s, with their range in brackets.`;
   console.log(setting);
   if (writeDocs) writeIntoDocs("machine", setting);
   for (const name of names) {
     console.log(`\n### ${SCENARIOS[name].title}\n`);
     const started = performance.now();
     try {
-      const { results, markdown, svg, checks = [] } = await SCENARIOS[name].run(rig, options);
-      console.log(markdown);
+      const { results, markdown, detail, svg, checks = [] } = await SCENARIOS[name].run(rig, options);
+      console.log(detail ? `${detail}\n\n${markdown}` : markdown);
       for (const check of checks) console.error(`${name}: ${check}`);
       if (writeDocs) writeIntoDocs(name, markdown, SCENARIOS[name].document);
       const record = { date: new Date(), machine, options, results };

@@ -84,7 +84,7 @@ async function toggleAsOpponent(port, room, copies) {
 async function keepBotThinking(port) {
   const player = await Player.connect(port, HOSTILE_ADDRESS);
   player.on("state", ({ status, turn, you }) => {
-    if (status === "finished" || turn === you) player.socket.send(JSON.stringify(player.nextRequest()));
+    if (status === "finished" || turn === you) player.send(player.nextRequest());
   });
   await player.insist({ type: "create", variant: "ultimate", opponent: "bot", level: "expert" });
 }
@@ -95,6 +95,25 @@ async function fillOwnSeat(port) {
   const resume = message({ type: "resume", room: seat.room, token: seat.token });
   await webSocketSwarm(port, 63, (socket) => socket.write(resume, () => flood(socket, message({ type: "new_game" }))));
 }
+
+/** Opens a room, and finishes as many games in it as a room keeps. @param {number} port */
+async function fillHistory(port) {
+  const player = await (await Player.connect(port, HOSTILE_ADDRESS)).enter({ type: "create", opponent: "self" });
+  for (let game = 0; game < 200; game++) {
+    player.send({ type: "resign" });
+    player.send({ type: "new_game" });
+  }
+  player.send({ type: "ping", id: "last" });
+  await once(player, "reply last");
+  return player;
+}
+
+/** @param {object[]} requests @returns {(port: number) => Promise<void>} */
+const repeatingInOwnRooms = (requests) => (port) =>
+  webSocketSwarm(port, 1000, (socket) => {
+    socket.write(message({ type: "create", opponent: "self" }));
+    flood(socket, Buffer.concat(requests.map(message)));
+  });
 
 /**
  * @typedef {object} Load
@@ -161,11 +180,20 @@ export const LOADS = {
   },
   games: {
     title: "1,000 WebSockets each start games as fast as they may",
-    start: (port) =>
-      webSocketSwarm(port, 1000, (socket) => {
-        socket.write(message({ type: "create", opponent: "self" }));
-        flood(socket, message({ type: "new_game" }));
-      }),
+    start: repeatingInOwnRooms([{ type: "new_game" }]),
+  },
+  endings: {
+    title: "1,000 WebSockets pipeline `resign` and `new_game`",
+    start: repeatingInOwnRooms([{ type: "resign" }, { type: "new_game" }]),
+  },
+  expiry: {
+    title: "With no rate limits, 1,000 rooms finish 200 games each, and then expire together",
+    victim: "bystander",
+    flags: ["--no-rate-limits", "--room-ttl-seconds", 1],
+    async start(port) {
+      const players = await Promise.all(Array.from({ length: 1000 }, () => fillHistory(port)));
+      for (const player of players) player.socket.terminate();
+    },
   },
   copies: {
     title: "15 rooms each have 64 copies of a seat, which all start games",
@@ -205,10 +233,7 @@ export const LOADS = {
   history: {
     title: "1,000 connections pipeline the 200 past games of a room",
     async start(port) {
-      const player = await (await Player.connect(port, HOSTILE_ADDRESS)).enter({ type: "create", opponent: "self" });
-      for (let game = 0; game < 200; game++) {
-        await Promise.all([player.insist({ type: "resign" }), player.insist({ type: "new_game" })]);
-      }
+      const player = await fillHistory(port);
       await pipelining(1000, get(`/api/rooms/${player.seat.room}/games`))(port);
     },
   },

@@ -1,4 +1,4 @@
-// A small client for the neighbours scenario. Unlike the tests' client, it keeps only the latest state.
+// A small client for scenarios that are not driven by ttt-load. Unlike the tests' client, it keeps only the latest state.
 import { EventEmitter, once } from "node:events";
 import WebSocket from "ws";
 
@@ -35,10 +35,15 @@ export class Player extends EventEmitter {
     });
   }
 
+  /** @param {object} request */
+  send(request) {
+    this.socket.send(JSON.stringify(request));
+  }
+
   /** Resolves to the reply. @param {object} request @returns {Promise<any>} */
   async ask(request) {
     const id = ++this.#lastId;
-    this.socket.send(JSON.stringify({ id, ...request }));
+    this.send({ id, ...request });
     return (await once(this, `reply ${id}`, { signal: AbortSignal.timeout(PATIENCE_MS) }))[0];
   }
 

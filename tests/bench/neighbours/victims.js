@@ -1,29 +1,15 @@
 // Whom a hostile load may be aimed at, and how the harm to each is measured.
 import { once } from "node:events";
 import { createConnection, createServer } from "node:net";
-import { setTimeout as delay } from "node:timers/promises";
+import { metric } from "../../support/requests.js";
+import { until } from "../../support/wait.js";
 import { fixed, median, timed, verdict } from "../figures.js";
 import { Player } from "./player.js";
+import { STRANGER_ADDRESS, sample } from "./strangers.js";
 
-export const STRANGER_ADDRESS = "127.0.0.2";
 /** 400 kbit/s. */
 const SLOW_LINK = { bytes: 2500, everyMs: 50 };
 const SEEK_INTERVAL_MS = 100;
-
-/**
- * The times that `measure` gives over `seconds`. It gives nothing for a try that does not count.
- * @param {number} seconds @param {number} intervalMs @param {() => Promise<number | undefined>} measure
- */
-export async function sample(seconds, intervalMs, measure) {
-  const times = [];
-  const end = performance.now() + seconds * 1000;
-  for (; performance.now() < end; await delay(intervalMs)) {
-    const time = await measure();
-    if (time !== undefined) times.push(time);
-  }
-  if (times.length === 0) throw new Error("nothing could be measured");
-  return times;
-}
 
 /** A player whose connection reads from the server at 400 kbit/s. @param {number} port */
 async function connectSlowly(port) {
@@ -60,7 +46,7 @@ async function timeVisit(player, /** @type {object} */ request, isServed = () =>
  * @typedef {object} Victim One who has arrived before the load starts.
  * @property {string} [room] Where they wait for an opponent.
  * @property {Player[]} [players] Those whose moves are timed, in place of two strangers'.
- * @property {(seconds: number) => Promise<{sentence: string, check: string}>} [suffer] Measures what else they notice.
+ * @property {(seconds: number) => Promise<{sentence: string, check?: string}>} [suffer] Measures what else they notice.
  */
 
 /** @satisfies {Record<string, (port: number, seconds: number) => Promise<Victim>>} */
@@ -79,7 +65,7 @@ export const VICTIMS = {
         player.socket.terminate();
         const lag = Math.max(...lags) / 1000;
         return {
-          sentence: `The player at 400 kbit/s stayed connected, and was at most ${fixed(lag, 1)} s behind.`,
+          sentence: `A player who reads at 400 kbit/s fell at most ${fixed(lag, 1)} s behind.`,
           check: `seconds behind ${verdict(lag, "under", 5)}`,
         };
       },
@@ -97,9 +83,20 @@ export const VICTIMS = {
       async suffer(seconds) {
         const wait = await medianWait(seconds);
         return {
-          sentence: `Beside the 200 games, a stranger's \`expert\` bot took ${fixed(wait)} ms, against ${fixed(alone)} ms alone.`,
+          sentence: `Beside 200 games against \`expert\`, a stranger's took ${fixed(wait)} ms, against ${fixed(alone)} ms alone.`,
           check: `times a bot's usual wait ${verdict(wait / alone, "at most", 3)}`,
         };
+      },
+    };
+  },
+
+  /** Keeps the strangers playing until the hostile rooms have gone. */
+  async bystander(port) {
+    const rooms = () => metric({ port }, "ttt_rooms");
+    return {
+      async suffer() {
+        const time = await timed(() => until("the rooms have expired", async () => (await rooms()) < 100, 50_000));
+        return { sentence: `1,000 rooms with 200 past games each expired within ${Math.ceil(time / 1000)} s.` };
       },
     };
   },
@@ -110,7 +107,7 @@ export const VICTIMS = {
       async suffer(seconds) {
         const wait = median(await sample(seconds, SEEK_INTERVAL_MS, () => timeVisit(player, { type: "match" })));
         return {
-          sentence: `Beside the 1,000 seekers, a stranger's \`match\` was answered in ${fixed(wait)} ms.`,
+          sentence: `Beside 1,000 seekers, a stranger's \`match\` was answered in ${fixed(wait)} ms.`,
           check: `ms for a quick match ${verdict(wait, "under", 500)}`,
         };
       },

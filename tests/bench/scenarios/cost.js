@@ -1,8 +1,11 @@
-// Server CPU for a move, against the floor and against the peers.
+// Server CPU for a move, against the floor, the last release and the peers.
 import { chart } from "../chart.js";
-import { closedLoop, floorOf, interleave, onMemory, onSqlite, peer } from "../contenders.js";
+import { closedLoop, floorOf, interleave, onMemory, onSqlite, peer, under } from "../contenders.js";
 import { costRatios, each, fixed, median, percent, spread, table, verdict } from "../figures.js";
 
+const ROOMS = 500;
+const CROWDED_ROOMS = 5000;
+const MOST_OF_LAST_RELEASE = { "Memory store": 0.8, SQLite: 0.9 };
 const SATURATED = 0.9;
 const LOOKS = {
   Floor: { name: "Floor", note: "bare epoll, no checks", ours: false },
@@ -18,64 +21,73 @@ async function floorAndStores(rig, rooms) {
   return [await floorOf(rig, load, memory), memory, await onSqlite(rig, load)];
 }
 
-function report(results, baseline) {
-  const rows = Object.entries(results).map(([name, rounds]) => {
-    const ratios = costRatios(rounds, results[baseline]);
-    return {
+/** Names each contender that had time to spare, since one that sleeps pays more for each move. */
+function doubts(results) {
+  const idle = Object.entries(results).map(([name, rounds]) => [name, median(each(rounds, "server_busy"))]);
+  return idle.map(([name, busy]) => (busy < SATURATED ? ` ${name} was only ${percent(busy)} busy.` : "")).join("");
+}
+
+export const cost = {
+  title: `CPU a move against the floor and the last release, at ${ROOMS} rooms`,
+  async run(rig, options) {
+    const contenders = await floorAndStores(rig, ROOMS);
+    const released = (name) => `${name}, last release`;
+    for (const [name, store] of Object.entries({ "Memory store": "memory", SQLite: rig.sqliteStore() })) {
+      contenders.push(
+        await under(rig, released(name), [await rig.server(store, [], rig.paths.lastRelease)], closedLoop(ROOMS)),
+      );
+    }
+    // Two releases differ by less than one round does from the next, so this takes more rounds.
+    const rounds = options.rounds * 3;
+    const results = await interleave(contenders, { ...options, rounds });
+    const overRelease = (name) => costRatios(results[name], results[released(name)]);
+    const rows = ["Floor", ...Object.keys(MOST_OF_LAST_RELEASE)].map((name) => ({
       server: name,
-      "CPU µs a move": spread(each(rounds, "cpu_us_per_move"), 1),
-      [`ratio to ${baseline}`]: name === baseline ? "1" : spread(ratios, 2),
-      "moves a second": fixed(median(each(rounds, "moves_per_second"))),
-      "server busy": percent(median(each(rounds, "server_busy"))),
-    };
-  });
-  const floor = results.Floor;
-  const requests = fixed(median(floor.map((round) => round.requests / round.moves)), 2);
-  const sizes = [floor, results["Memory store"]].map((rounds) => fixed(median(each(rounds, "state_bytes"))));
-  const notes = [
-    `With rematches, a move is ${requests} requests. States average ${sizes[0]} bytes from the floor and ${sizes[1]} from us.`,
-  ];
-  if (median(each(floor, "server_busy")) < SATURATED) {
-    notes.push("The floor did not get its whole core, so these ratios are not to be trusted.");
-  }
-  return `${table(rows)}\n\n${notes.join(" ")}`;
-}
+      "CPU µs a move": spread(each(results[name], "cpu_us_per_move"), 1),
+      "moves a second": fixed(median(each(results[name], "moves_per_second"))),
+      "times the floor": name === "Floor" ? "1" : spread(costRatios(results[name], results.Floor), 2),
+      "times the last release": name === "Floor" ? "" : spread(overRelease(name), 2),
+    }));
+    const checks = Object.entries(MOST_OF_LAST_RELEASE).map(
+      ([name, most]) => `${name}, times the last release ${verdict(median(overRelease(name)), "at most", most)}`,
+    );
+    const bytes = fixed(median(each(results["Memory store"], "state_bytes")));
+    const caption = `That is ${rounds} rounds at ${ROOMS} rooms, with states of ${bytes} bytes.${doubts(results)}`;
+    return { results, checks, markdown: `${table(rows)}\n\n${caption}` };
+  },
+};
 
-/** `limits` holds, by contender, the most that it may cost as a multiple of the floor. */
-function againstFloor(rooms, limits) {
-  return {
-    title: `CPU a move against the floor, at ${fixed(rooms)} rooms`,
-    async run(rig, options) {
-      const results = await interleave(await floorAndStores(rig, rooms), options);
-      const checks = Object.entries(limits).map(([name, limit]) => {
-        const ratio = median(costRatios(results[name], results.Floor));
-        return `${name}, times the floor ${verdict(ratio, "at most", limit)}`;
-      });
-      return { results, checks, markdown: report(results, "Floor") };
-    },
-  };
-}
-
-export const cost = againstFloor(500, { "Memory store": 1.6, SQLite: 2.2 });
-
-export const crowd = againstFloor(5000, {});
+export const crowd = {
+  title: `CPU a move against the floor, at ${fixed(CROWDED_ROOMS)} rooms`,
+  async run(rig, options) {
+    const results = await interleave(await floorAndStores(rig, CROWDED_ROOMS), options);
+    const overFloor = (name) => spread(costRatios(results[name], results.Floor), 2);
+    const markdown =
+      `At ${fixed(CROWDED_ROOMS)} rooms, a move costs ${overFloor("Memory store")} times the floor in memory, and ` +
+      `${overFloor("SQLite")} on SQLite.${doubts(results)}`;
+    return { results, markdown };
+  },
+};
 
 export const peers = {
-  title: "CPU a move beside Colyseus and boardgame.io, at 500 rooms",
+  title: `CPU a move beside Colyseus and boardgame.io, at ${ROOMS} rooms`,
   async run(rig, options) {
-    const rooms = 500;
     const colyseusRuns = Number.parseInt(process.versions.node, 10) >= 20;
-    const contenders = await floorAndStores(rig, rooms);
-    if (colyseusRuns) contenders.push(await peer(rig, "Colyseus", "colyseus", rooms));
-    contenders.push(await peer(rig, "boardgame.io", "boardgame", rooms));
+    const contenders = await floorAndStores(rig, ROOMS);
+    if (colyseusRuns) contenders.push(await peer(rig, "Colyseus", "colyseus", ROOMS));
+    contenders.push(await peer(rig, "boardgame.io", "boardgame", ROOMS));
     const results = await interleave(contenders, options);
 
     const skipped = colyseusRuns ? "" : ` Colyseus was skipped: it needs Node.js 20, and this is ${process.version}.`;
     const svg = chart(
       "Server CPU for one move shown to both players",
-      `Shorter is better. ${rooms} rooms on one core. Bars are medians of ${options.rounds} rounds; lines span all rounds.`,
+      `Shorter is better. ${ROOMS} rooms on one core. Bars are medians of ${options.rounds} rounds; lines span all rounds.`,
       Object.entries(results).map(([name, rounds]) => ({ ...LOOKS[name], costs: each(rounds, "cpu_us_per_move") })),
     );
-    return { results, markdown: report(results, "SQLite") + skipped, svg };
+    const ratios = contenders
+      .filter(({ name }) => name === "Colyseus" || name === "boardgame.io")
+      .map(({ name }) => `${spread(costRatios(results[name], results.SQLite), 2)} for ${name}`);
+    const markdown = `As a multiple of this server's on SQLite, a move's cost is ${ratios.join(" and ")}.${doubts(results)}${skipped}`;
+    return { results, markdown, svg };
   },
 };

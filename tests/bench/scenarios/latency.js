@@ -1,18 +1,14 @@
 // How long a move takes to reach both players, alone and beside a crowd of spectators.
 import { Contender, closedLoop, floorOf, interleave, onMemory, onSqlite, paced, under } from "../contenders.js";
-import { each, fixed, median, percent, spread, table, verdict } from "../figures.js";
+import { each, fixed, median, spread, verdict } from "../figures.js";
 
 const ROOMS = 500;
 const MOVES_PER_SECOND = 5000;
-const AUDIENCES = [500, 1000, 2500, 5000];
+const AUDIENCES = [500, 5000];
 const WATCHED_MOVES_PER_SECOND = 1;
 
-const latencyColumns = (rounds) => ({
-  "p50 ms": spread(each(rounds, "p50_ms"), 2),
-  "p99 ms": spread(each(rounds, "p99_ms"), 2),
-  "slowest ms": fixed(Math.max(...each(rounds, "max_ms")), 1),
-  "server busy": percent(median(each(rounds, "server_busy"))),
-});
+const percentiles = (rounds) =>
+  `${fixed(median(each(rounds, "p50_ms")), 2)} and ${fixed(median(each(rounds, "p99_ms")), 1)} ms`;
 
 export const latency = {
   title: `Move latency at ${fixed(MOVES_PER_SECOND)} moves a second over ${ROOMS} rooms`,
@@ -20,12 +16,12 @@ export const latency = {
     const load = paced(ROOMS, MOVES_PER_SECOND);
     const memory = await onMemory(rig, load);
     const results = await interleave([await floorOf(rig, load, memory), memory, await onSqlite(rig, load)], options);
-    const rows = Object.entries(results).map(([name, rounds]) => ({
-      server: name,
-      ...latencyColumns(rounds),
-    }));
+    const markdown =
+      `At ${fixed(MOVES_PER_SECOND)} moves a second over ${ROOMS} rooms, the median and the 99th percentile are ` +
+      `${percentiles(results.Floor)} for the floor, ${percentiles(results["Memory store"])} in memory, and ` +
+      `${percentiles(results.SQLite)} on SQLite.`;
     const checks = [`SQLite, p99 ms ${verdict(median(each(results.SQLite, "p99_ms")), "under", 10)}`];
-    return { results, checks, markdown: table(rows) };
+    return { results, checks, markdown };
   },
 };
 
@@ -39,15 +35,8 @@ async function costByAudience(rig, options) {
   // A round of a large room holds few games, so a count of moves alone would swing with the number of rematches.
   const perRequest = (round) => (round.cpu_us_per_move * round.moves) / round.requests;
   const perReader = (audience) => results[audience].map((round) => perRequest(round) / (audience + 2));
-  const growth = (audience) => perReader(audience).map((cost, round) => cost / perReader(AUDIENCES[0])[round]);
-  const milliseconds = (audience) => results[audience].map((round) => perRequest(round) / 1000);
-  const rows = AUDIENCES.map((audience) => ({
-    spectators: fixed(audience),
-    "CPU ms a state shown to all": spread(milliseconds(audience), 1),
-    "CPU µs a reader": spread(perReader(audience), 1),
-    [`a reader, against ${AUDIENCES[0]} (1 is linear)`]: spread(growth(audience), 2),
-  }));
-  return { results, markdown: table(rows) };
+  const costs = AUDIENCES.map((audience) => `${spread(perReader(audience), 1)} µs among ${fixed(audience)}`);
+  return { results, markdown: `Showing a state to a spectator costs ${costs.join(", and ")}.` };
 }
 
 async function effectOnOtherRooms(rig, options) {
@@ -62,20 +51,18 @@ async function effectOnOtherRooms(rig, options) {
   );
   const results = await interleave(
     [
-      { name: "is still", play: (seconds) => others.play(seconds) },
+      { name: "still", play: (seconds) => others.play(seconds) },
       {
-        name: "moves once a second",
+        name: "moving",
         play: async (seconds) => (await Promise.all([others.play(seconds), watched.play(seconds)]))[0],
       },
     ],
     options,
   );
-  const rows = Object.entries(results).map(([name, rounds]) => ({
-    [`the room with ${fixed(audience)} spectators`]: name,
-    ...latencyColumns(rounds),
-  }));
-  const caption = `Latency in ${ROOMS} other rooms, at ${fixed(MOVES_PER_SECOND)} moves a second:`;
-  return { results, markdown: `${caption}\n\n${table(rows)}` };
+  const markdown =
+    `When that room moves once a second, the percentiles in the other rooms go from ${percentiles(results.still)} to ` +
+    `${percentiles(results.moving)}.`;
+  return { results, markdown };
 }
 
 export const spectators = {
@@ -86,7 +73,7 @@ export const spectators = {
     const effect = await effectOnOtherRooms(rig, options);
     return {
       results: { cost: cost.results, others: effect.results },
-      markdown: `${cost.markdown}\n\n${effect.markdown}`,
+      markdown: `${cost.markdown} ${effect.markdown}`,
     };
   },
 };

@@ -2,7 +2,7 @@
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { closedLoop, paced, under } from "../contenders.js";
-import { each, fixed, KIB, MB, table, verdict } from "../figures.js";
+import { each, fixed, KIB, MB, total, verdict } from "../figures.js";
 
 const CONNECTIONS = 10_000;
 
@@ -18,16 +18,13 @@ export const connections = {
       await rig.clear();
     }
     const kibEach = ({ idle_bytes, playing_bytes }) => (playing_bytes - idle_bytes) / CONNECTIONS / KIB;
-    const rows = Object.entries(results).map(([name, result]) => ({
-      server: name,
-      "MB at start": fixed(result.idle_bytes / MB, 1),
-      "MB playing": fixed(result.playing_bytes / MB, 1),
-      "KiB a connection": fixed(kibEach(result), 2),
-    }));
+    const markdown =
+      `With ${fixed(CONNECTIONS)} playing, a connection takes ${fixed(kibEach(results["Memory store"]), 2)} KiB in memory ` +
+      `and ${fixed(kibEach(results.SQLite), 2)} KiB on SQLite, besides the kernel's buffers.`;
     const checks = Object.entries(results).map(
       ([name, result]) => `${name}, KiB a connection ${verdict(kibEach(result), "at most", 7)}`,
     );
-    return { results, checks, markdown: table(rows) };
+    return { results, checks, markdown };
   },
 };
 
@@ -52,24 +49,17 @@ export const soak = {
     }
 
     const checks = [];
-    const row = (what, key) => {
+    const describe = (what, key) => {
       const third = SOAK_SAMPLES / 3;
-      const peaks = [0, 1, 2].map((part) => Math.max(...each(results, key).slice(part * third, (part + 1) * third)));
-      const growth = (peaks[2] / peaks[1] - 1) * 100;
-      checks.push(`${what}, % growth ${verdict(growth, "at most", LEVEL_GROWTH_PERCENT)}`);
-      return {
-        "peak MB": what,
-        "first third": fixed(peaks[0] / MB, 1),
-        "middle third": fixed(peaks[1] / MB, 1),
-        "last third": fixed(peaks[2] / MB, 1),
-        "% growth, middle to last": fixed(growth, 1),
-      };
+      const [middle, last] = [1, 2].map((part) =>
+        Math.max(...each(results, key).slice(part * third, (part + 1) * third)),
+      );
+      checks.push(`${what}, % growth ${verdict((last / middle - 1) * 100, "at most", LEVEL_GROWTH_PERCENT)}`);
+      return `${what} went from ${fixed(middle / MB, 1)} to ${fixed(last / MB, 1)} MB`;
     };
-    const total = (key) => each(results, key).reduce((sum, part) => sum + part);
-    const caption =
-      `In ${fixed(total("seconds"))} s, ${fixed(total("rooms_opened"))} rooms were opened, each for one game on two ` +
-      `new connections, and ${fixed(total("moves"))} moves played. Empty rooms expired after ${lifetime} s.`;
-    const rows = [row("Resident memory", "resident_bytes"), row("Database and its log", "database_bytes")];
-    return { results, checks, markdown: `${table(rows)}\n\n${caption}` };
+    const markdown =
+      `${fixed(total(results, "rooms_opened"))} rooms came and expired in ${fixed(total(results, "seconds"))} s. From the middle third's ` +
+      `peak to the last's, ${describe("memory", "resident_bytes")}, and ${describe("the database", "database_bytes")}.`;
+    return { results, checks, markdown };
   },
 };

@@ -2,30 +2,14 @@
 import { once } from "node:events";
 import { get } from "node:http";
 import { setTimeout as delay } from "node:timers/promises";
-import { fixed, KIB, median, table, timed, verdict } from "../figures.js";
+import { each, fixed, KIB, median, table, timed, total, verdict } from "../figures.js";
+import { startFastBots } from "../neighbours/fast-bots.js";
 import { LOADS } from "../neighbours/loads.js";
-import { Player } from "../neighbours/player.js";
-import { STRANGER_ADDRESS, sample, VICTIMS } from "../neighbours/victims.js";
+import { sample, seatStrangers, timeMoves } from "../neighbours/strangers.js";
+import { VICTIMS } from "../neighbours/victims.js";
 
 const PROBE_ADDRESS = "127.0.0.3";
-const MOVE_INTERVAL_MS = 40;
 const PROBE_INTERVAL_MS = 200;
-
-/** @param {number} port */
-async function startGame(port) {
-  const host = await (await Player.connect(port, STRANGER_ADDRESS)).enter({ type: "create" });
-  return [host, await (await Player.connect(port, STRANGER_ADDRESS)).enter({ type: "join", room: host.seat.room })];
-}
-
-/** Times a move by whichever of `players` has the turn, or asks for another game if this one is over. @param {Player[]} players */
-async function timeMove(players) {
-  for (const player of players) {
-    const { status, turn, you } = player.state;
-    if (status === "finished") await player.insist({ type: "new_game" });
-    if (status === "playing" && turn === you) return timed(() => player.insist(player.nextRequest()));
-  }
-  return undefined;
-}
 
 /** On a new connection, as an orchestrator's probe is. @param {number} port */
 function timeProbe(port) {
@@ -40,23 +24,36 @@ function timeProbe(port) {
 async function measure(rig, name, seconds) {
   const load = LOADS[name];
   const server = await rig.limitedServer(load.flags, load.openFiles);
-  const port = Number(new URL(server.url).port);
+  const { port } = server;
   const victim = load.victim ? await VICTIMS[load.victim](port, seconds) : {};
+  const bots = await startFastBots(port);
   const hostile = await rig.hostile(name, port, victim.room ?? "");
   await delay(seconds * 300);
 
   // The strangers arrive only now, which shows that they can still get in and start a game.
-  const players = victim.players ?? (await startGame(port));
+  const players = victim.players ?? (await seatStrangers(port));
   const [moves, probes, harm] = await Promise.all([
-    sample(seconds, MOVE_INTERVAL_MS, () => timeMove(players)),
+    timeMoves(players, seconds),
     sample(seconds, PROBE_INTERVAL_MS, () => timeProbe(port)),
     victim.suffer?.(seconds),
   ]);
   hostile.requireRunning();
   const peak_mib = server.peakResidentBytes() / KIB / KIB;
+  const { games, lost_on_time } = bots;
   const stop_ms = await timed(() => server.stop("SIGTERM"));
   await rig.clear();
-  return { move_ms: median(moves), probe_ms: Math.max(...probes), peak_mib, stop_ms, harm };
+  return { move_ms: median(moves), probe_ms: Math.max(...probes), peak_mib, stop_ms, games, lost_on_time, harm };
+}
+
+/** @param {Awaited<ReturnType<typeof measure>>[]} results */
+function summarize(results) {
+  const worst = (/** @type {string} */ key) => Math.max(...each(results, key));
+  return [
+    `At worst, a stranger's median move took ${fixed(worst("move_ms"), 1)} ms, \`/healthz\` ${fixed(worst("probe_ms"))} ms`,
+    `and stopping ${fixed(worst("stop_ms") / 1000, 1)} s, and the server held ${fixed(worst("peak_mib"))} MiB.`,
+    `The bots lost ${fixed(total(results, "lost_on_time"))} of ${fixed(total(results, "games"))} games on time.`,
+    ...results.flatMap(({ harm }) => harm?.sentence ?? []),
+  ].join(" ");
 }
 
 export const neighbours = {
@@ -74,18 +71,19 @@ export const neighbours = {
     const rows = Object.entries(results).map(([name, result]) => ({
       "what one address does": LOADS[name].title,
       "a stranger's median move, ms": fixed(result.move_ms, 1),
+      "bots' games lost on time": `${result.lost_on_time} of ${result.games}`,
       "slowest `/healthz`, ms": fixed(result.probe_ms),
       "peak memory, MiB": fixed(result.peak_mib),
       "SIGTERM to exit, s": fixed(result.stop_ms / 1000, 1),
     }));
     const checks = Object.entries(results).flatMap(([name, result]) => [
       `${name}, ms a move ${verdict(result.move_ms, "under", 50)}`,
+      `${name}, games lost on time ${verdict(result.lost_on_time, "at most", 0)}`,
       `${name}, peak MiB ${verdict(result.peak_mib, "under", 100)}`,
       `${name}, ms for a probe ${verdict(result.probe_ms, "under", 1000)}`,
       `${name}, ms to exit ${verdict(result.stop_ms, "under", 3000)}`,
-      ...(result.harm ? [`${name}, ${result.harm.check}`] : []),
+      ...(result.harm?.check ? [`${name}, ${result.harm.check}`] : []),
     ]);
-    const notes = Object.values(results).flatMap(({ harm }) => (harm ? [`- ${harm.sentence}`] : []));
-    return { results, checks, markdown: `${table(rows)}\n\n${notes.join("\n")}`.trim() };
+    return { results, checks, detail: table(rows), markdown: summarize(Object.values(results)) };
   },
 };

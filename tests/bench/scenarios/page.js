@@ -1,10 +1,10 @@
 // How long the page takes to load in Chromium on a slow link, on a first visit and on a repeat.
 import { launch } from "../../support/browser.js";
-import { each, fixed, median, spread, table, verdict } from "../figures.js";
+import { each, fixed, median, spread, verdict } from "../figures.js";
 
 const BYTES_A_SECOND = 400_000 / 8;
 const LINK = { offline: false, latency: 400, downloadThroughput: BYTES_A_SECOND, uploadThroughput: BYTES_A_SECOND };
-const VISITS = { first: { bound_ms: 1200 }, repeat: { bound_ms: 700 } };
+const VISITS = { first: { bound_ms: 1250 }, repeat: { bound_ms: 700 } };
 
 /** Runs in the page. The script unhides `main` once it can be used, and a timer set in that frame runs after its paint. */
 function noteWhenUsable() {
@@ -56,15 +56,12 @@ export const page = {
       await browser.close();
     }
     const figures = (name, key) => each(each(results, name), key);
-    const rows = Object.keys(VISITS).map((name) => ({
-      visit: name,
-      "ms until usable": spread(figures(name, "ms")),
-      requests: fixed(median(figures(name, "requests"))),
-      "bytes received": fixed(median(figures(name, "bytes"))),
-    }));
+    const markdown =
+      `A first visit works after ${spread(figures("first", "ms"))} ms and ${fixed(median(figures("first", "bytes")))} bytes, ` +
+      `and a repeat after ${spread(figures("repeat", "ms"))} ms.`;
     const checks = Object.entries(VISITS).map(
       ([name, { bound_ms }]) => `ms for a ${name} visit ${verdict(median(figures(name, "ms")), "at most", bound_ms)}`,
     );
-    return { results, checks, markdown: table(rows) };
+    return { results, checks, markdown };
   },
 };

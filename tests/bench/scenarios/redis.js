@@ -1,7 +1,7 @@
 // The Redis store, with one node and with two. With two, the players of every room are on different nodes.
 import { execFileSync } from "node:child_process";
 import { Contender, closedLoop, floorOf, interleave } from "../contenders.js";
-import { costRatios, each, fixed, median, percent, spread, table } from "../figures.js";
+import { costRatios, fixed, median, table } from "../figures.js";
 
 const ROOMS = 500;
 /** Enough that Redis's own buffers are a small part of the growth. */
@@ -43,15 +43,12 @@ export const redis = {
       const nodeCosts = rounds[count].map((round, index) => round.cpu_us_per_move - redisCosts[index]);
       return {
         nodes: count,
-        "all nodes' CPU µs a move": spread(nodeCosts, 1),
-        "Redis's CPU µs a move": spread(redisCosts, 1),
-        "both, as a ratio to Floor": spread(costRatios(rounds[count], rounds.Floor), 2),
-        "moves a second": fixed(median(each(rounds[count], "moves_per_second"))),
-        "core busy": percent(median(each(rounds[count], "server_busy"))),
+        "nodes' CPU µs a move": fixed(median(nodeCosts)),
+        "Redis's": fixed(median(redisCosts)),
+        "both, times the floor": fixed(median(costRatios(rounds[count], rounds.Floor)), 1),
         "Redis's bytes a room": fixed(bytes[count]),
       };
     });
-    const caption = `Redis and the nodes share one core. Memory is weighed with ${fixed(ROOMS_TO_WEIGH)} rooms in play.`;
-    return { results: { rounds, bytes_per_room: bytes }, markdown: `${table(rows)}\n\n${caption}` };
+    return { results: { rounds, bytes_per_room: bytes }, markdown: table(rows) };
   },
 };

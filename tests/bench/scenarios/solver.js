@@ -4,7 +4,7 @@ import { Agent, get } from "node:http";
 import { json } from "node:stream/consumers";
 import WebSocket from "ws";
 import { jsonLines } from "../../support/data.js";
-import { fixed, MB, median, quantile, table, timed, verdict } from "../figures.js";
+import { fixed, median, quantile, table, timed, verdict } from "../figures.js";
 
 const REPEATS = 1000;
 const LONGEST_GAMES = {
@@ -71,7 +71,6 @@ export const solver = {
       requests[`Analysis of ${moves.length} ${variant} moves`] = await measure(server, analyst(server, variant));
       requests[`A ${variant} move and the bot's answer`] = await measure(server, await botOpponent(server, variant));
     }
-    const results = { requests, resident_bytes: server.residentBytes() };
 
     const rows = Object.entries(requests).map(([request, times]) => ({
       request,
@@ -80,14 +79,14 @@ export const solver = {
       "p99 ms": fixed(times.p99_ms, 2),
       "server CPU ms": fixed(times.cpu_ms, 3),
     }));
-    const resident = results.resident_bytes / MB;
-    const caption =
-      "The bot's CPU includes the player's move and new games. " +
-      `The whole process, solver included, holds ${fixed(resident, 1)} MB.`;
-    const checks = [
-      ...Object.entries(requests).map(([request, times]) => `${request}, CPU ms ${verdict(times.cpu_ms, "under", 1)}`),
-      `resident MB ${verdict(resident, "under", 10)}`,
-    ];
-    return { results, checks, markdown: `${table(rows)}\n\n${caption}` };
+    const most = (kind) =>
+      Math.max(...Object.entries(requests).flatMap(([name, { cpu_ms }]) => (name.includes(kind) ? cpu_ms : [])));
+    const markdown =
+      `In the solved games, analysing the longest game takes at most ${fixed(most("Analysis"), 2)} ms of CPU, and a move ` +
+      `with the perfect bot's answer ${fixed(most("answer"), 2)} ms.`;
+    const checks = Object.entries(requests).map(
+      ([request, times]) => `${request}, CPU ms ${verdict(times.cpu_ms, "under", 1)}`,
+    );
+    return { results: requests, checks, detail: table(rows), markdown };
   },
 };

@@ -4,7 +4,7 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { closedLoop, under } from "../contenders.js";
-import { each, fixed, MB, median, spread, table, verdict } from "../figures.js";
+import { each, fixed, MB, median, verdict } from "../figures.js";
 
 const STORED_ROOMS = 1_000_000;
 /** Long enough for the first sweeps for expired rooms to have run. */
@@ -56,19 +56,16 @@ export const start = {
     await delay(IDLE_MS);
     const results = { starts, idle_bytes: server.residentBytes(), database_bytes: statSync(file).size };
 
-    const full = `with ${fixed(STORED_ROOMS)} stored rooms`;
+    const [empty, full] = ["empty_ms", "full_ms"].map((key) => median(each(starts, key)));
     const idle = results.idle_bytes / MB;
-    const rows = [
-      { what: "ms to listening, on a new database", measured: spread(each(starts, "empty_ms"), 1) },
-      { what: `ms to listening, ${full}`, measured: spread(each(starts, "full_ms"), 1) },
-      { what: `MB resident when idle, ${full}`, measured: fixed(idle, 1) },
-      { what: `MB on disk, ${full}`, measured: fixed(results.database_bytes / MB) },
-    ];
+    const markdown =
+      `The server listens after ${fixed(empty)} ms on a new database, and ${fixed(full)} ms on a cached file of ` +
+      `${fixed(STORED_ROOMS)} rooms and ${fixed(results.database_bytes / MB)} MB, beside which it idles in ${fixed(idle)} MB of memory.`;
     const checks = [
-      `${rows[0].what} ${verdict(median(each(starts, "empty_ms")), "under", 100)}`,
-      `${rows[1].what} ${verdict(median(each(starts, "full_ms")), "under", 2000)}`,
-      `${rows[2].what} ${verdict(idle, "under", 50)}`,
+      `ms to listening on a new database ${verdict(empty, "under", 100)}`,
+      `ms to listening on a full one ${verdict(full, "under", 2000)}`,
+      `idle MB ${verdict(idle, "under", 50)}`,
     ];
-    return { results, checks, markdown: table(rows) };
+    return { results, checks, markdown };
   },
 };
