@@ -16,7 +16,7 @@ LABEL org.opencontainers.image.title="Recursive Tic-Tac-Toe" \
 RUN apt-get update \
  && apt-get install --yes --no-install-recommends \
       ca-certificates libfmt9 libhiredis0.14 libprometheus-cpp-core1.0 libsodium23 libspdlog1.10 libsqlite3-0 \
-      libssl3 libutf8proc2 zlib1g \
+      libssl3 libutf8proc2 libdeflate0 \
  && apt-get clean \
  && rm -rf /var/lib/apt/lists/* \
  && install --directory --owner=10001 --group=10001 /data

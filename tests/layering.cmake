@@ -8,7 +8,7 @@ set(may.record "\"game/|\"engine/|\"room/|\"store/store.hpp|<protozero/|<sodium.
 set(may.protocol "\"game/|\"engine/|\"room/|<fmt/|<nlohmann/|<utf8proc.h")
 set(may.store "<boost/(asio|endian|unordered)/|<fmt/|<hiredis/|<openssl/|<sodium.h|<spdlog/|<sqlite3.h|<fcntl.h|<sys/stat.h|<unistd.h")
 set(may.hub "\"game/|\"engine/|\"room/|\"record/|<nlohmann/|\"protocol/|\"store/store.hpp|<sodium.h|<spdlog/")
-set(may.net "\"hub/|\"protocol/|<boost/|<fmt/|<sodium.h|<spdlog/|<zlib.h|<netinet/|<sys/")
+set(may.net "\"hub/|\"protocol/|<boost/|<fmt/|<sodium.h|<spdlog/|<libdeflate.h|<netinet/|<sys/")
 
 foreach(layer base game engine room record protocol store hub net)
   file(GLOB_RECURSE sources ${ROOT}/server/${layer}/*.?pp ${ROOT}/${layer}/*.?pp)

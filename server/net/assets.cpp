@@ -1,17 +1,18 @@
 #include "net/assets.hpp"
 
+#include <libdeflate.h>
 #include <sodium.h>
-#define ZLIB_CONST
-#include <zlib.h>
 
 #include <algorithm>
 #include <array>
 #include <boost/algorithm/string/case_conv.hpp>
 #include <boost/algorithm/string/erase.hpp>
 #include <boost/algorithm/string/replace.hpp>
+#include <memory>
 
 #include "base/ensure.hpp"
 #include "net/embedded.hpp"
+#include "protocol/encode.hpp"
 
 namespace ttt {
 namespace {
@@ -41,20 +42,16 @@ std::string sha256_base64(std::string_view text) {
   return sodium_bin2base64(encoded.data(), encoded.size(), hash.data(), hash.size(), sodium_base64_VARIANT_ORIGINAL);
 }
 
-std::string gzip(std::string_view text) {
-  constexpr int gzip_window_bits = MAX_WBITS + 16;
-  z_stream stream{};
-  const int started =
-      deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, gzip_window_bits, MAX_MEM_LEVEL, Z_DEFAULT_STRATEGY);
-  ensure(started == Z_OK, "zlib starts");
-  std::string packed(deflateBound(&stream, text.size()), '\0');
-  stream.next_in = reinterpret_cast<const Bytef*>(text.data());
-  stream.avail_in = static_cast<uInt>(text.size());
-  stream.next_out = reinterpret_cast<Bytef*>(packed.data());
-  stream.avail_out = static_cast<uInt>(packed.size());
-  ensure(deflate(&stream, Z_FINISH) == Z_STREAM_END, "a file fits in the space that zlib asked for");
-  packed.resize(stream.total_out);
-  deflateEnd(&stream);
+/// Levels of compression. The thorough one takes twice as long, and saves a slow link 1 KB of the page.
+constexpr int quick = 6;
+constexpr int thorough = 10;
+
+std::string gzip(std::string_view text, int level) {
+  const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> compressor(
+      libdeflate_alloc_compressor(level), libdeflate_free_compressor);
+  ensure(compressor != nullptr, "libdeflate starts");
+  std::string packed(libdeflate_gzip_compress_bound(compressor.get(), text.size()), '\0');
+  packed.resize(libdeflate_gzip_compress(compressor.get(), text.data(), text.size(), packed.data(), packed.size()));
   return packed;
 }
 
@@ -66,11 +63,12 @@ std::string allow_by_hash(std::string_view page, std::string_view opening, std::
   return "'sha256-" + sha256_base64(rest.substr(0, rest.find(closing))) + "'";
 }
 
+/// Before 15.4, Safari does not count a WebSocket as 'self', so its schemes are named.
 std::string policy_for(std::string_view page) {
   return "default-src 'none'; script-src " + allow_by_hash(page, R"(<script type="module">)", "</script>") +
          "; style-src " + allow_by_hash(page, "<style>", "</style>") +
-         "; img-src 'self' data:; connect-src 'self'; manifest-src 'self'; base-uri 'none'; form-action 'none'; "
-         "frame-ancestors 'none'";
+         "; img-src 'self' data:; connect-src 'self' ws: wss:; manifest-src 'self'; base-uri 'none'; "
+         "form-action 'none'; frame-ancestors 'none'";
 }
 
 std::string fill_in(std::string page, const Preview& preview, Millis room_ttl) {
@@ -78,6 +76,8 @@ std::string fill_in(std::string page, const Preview& preview, Millis room_ttl) {
   boost::replace_all(page, "{{title}}", preview.title);
   boost::replace_all(page, "{{description}}", preview.description);
   boost::replace_all(page, "{{room_ttl_seconds}}", std::to_string(seconds));
+  // Inside a script element, a "<" could begin its end tag.
+  boost::replace_all(page, "{{variants}}", boost::replace_all_copy(encode_variants({}), "<", "\\u003c"));
   return page;
 }
 
@@ -93,9 +93,11 @@ bool accepts_gzip(std::string_view accept_encoding) {
 std::string_view filed_under(std::string_view target) {
   const std::string_view path = path_of(target);
   if (path != home_path && path != "/index.html") return path;
-  const bool names_room = target.find("?room=") != std::string_view::npos ||  //
-                          target.find("&room=") != std::string_view::npos;
-  return names_room ? invite_path : home_path;
+  const auto names = [target](const std::string& parameter) {
+    return target.find('?' + parameter) != std::string_view::npos ||
+           target.find('&' + parameter) != std::string_view::npos;
+  };
+  return names("room=") || names("tournament=") ? invite_path : home_path;
 }
 
 }  // namespace
@@ -104,7 +106,10 @@ Assets::Body::Body(std::string content)
     : bytes(std::move(content)), etag('"' + sha256_base64(bytes).substr(0, 20) + '"') {}
 
 Assets::File::File(std::string_view at, std::string_view type, const std::string& content)
-    : path(at), content_type(type), plain(content), gzipped(gzip(content)) {}
+    : path(at),
+      content_type(type),
+      plain(content),
+      gzipped(gzip(content, type.starts_with("text/html") ? thorough : quick)) {}
 
 Assets::Assets(Millis room_ttl) {
   ensure(sodium_init() >= 0, "libsodium starts");

@@ -14,7 +14,7 @@ namespace ttt {
 /// They are completed and compressed once, so a request costs only a copy.
 class Assets {
  public:
-  /// The page tells players how long a room is kept.
+  /// The page tells players how long a friends' room is kept.
   explicit Assets(Millis room_ttl);
 
   /// The answer to a request for one of the files, or nothing if it asks for something else.
