@@ -2,63 +2,89 @@
 import { isMark } from "./protocol.js";
 
 /**
- * @import {Outcome, Variant} from "./protocol.js"
- * @typedef {{variant: Variant, moves: number[], outcome: Outcome | null}} GameLink
+ * @import {Outcome} from "./protocol.js"
+ * @typedef {{variant: string, moves: number[], outcome: Outcome | null}} GameLink
  */
 
 /** The ends that a list of moves cannot show by itself. */
 const ENDS_OFF_THE_BOARD = ["resignation", "timeout", "abandonment"];
+export const CODE_LENGTH = 8;
 const LONGEST_CODE = 32;
 
 /** Folds full-width characters, and drops invisible ones. @param {string} text */
 const plain = (text) => text.normalize("NFKC").replace(/\p{Default_Ignorable_Code_Point}/gu, "");
 
-/** The code in a pasted link or in typed text, spelt as the server spells it. @param {string} text */
-export function roomCode(text) {
-  const folded = plain(text).toUpperCase();
-  const words = /[?&]ROOM=([\w-]*)/.exec(folded)?.[1] ?? folded;
-  const compact = (/** @type {string} */ part) => part.replace(/[^\p{L}\p{N}]/gu, "");
-  const candidates = words.replace(/\b(ROOM|CODE)\b/g, "").match(/\b\w{8}\b|\b\w{4}[\s\p{Pd}]\w{4}\b/gu) ?? [];
-  const likeliest = candidates.find((candidate) => /\d/.test(candidate)) ?? candidates.at(-1) ?? words;
-  const code = compact(compact(words).length === 8 ? words : likeliest);
+/** @param {string} text */
+const compact = (text) => text.replace(/[^\p{L}\p{N}]/gu, "");
+
+/** How much a run of words looks like a code: it has a digit, no gap, one case, and no letter that codes avoid.
+ * @param {string} run */
+const likeness = (run) =>
+  [/\d/, /^\S+$/, /^[^a-z]+$|^[^A-Z]+$/, /^[^ILOU]+$/i].reduce((sum, sign) => 2 * sum + Number(sign.test(run)), 0);
+
+/** The stretch of whole words that is likeliest to be a code, and the last among equals. @param {string} text */
+function likeliestRun(text) {
+  const words = [...text.matchAll(/[\p{L}\p{N}]+/gu)];
+  let best = "";
+  for (const [first, { index: start }] of words.entries()) {
+    for (const { index = 0, 0: word } of words.slice(first, first + CODE_LENGTH)) {
+      const run = text.slice(start, index + word.length);
+      if (compact(run).length === CODE_LENGTH && (!best || likeness(run) >= likeness(best))) best = run;
+    }
+  }
+  return best || text;
+}
+
+/** The code in a pasted link or in typed text, spelt as the server spells it. @param {string} typed */
+export function codeIn(typed) {
+  const text = plain(typed);
+  const linked = /[?&](?:room|tournament)=([\w-]*)/i.exec(text)?.[1];
+  const words = compact(text).length === CODE_LENGTH ? text : text.replace(/\b(room|code|join)\b/gi, "");
+  const code = compact(linked ?? likeliestRun(words)).toUpperCase();
   return code.replace(/O/g, "0").replace(/[IL]/g, "1").slice(0, LONGEST_CODE);
 }
 
-/** The token in a seat link. @param {string} text */
-export const seatToken = (text) => /#seat=([\w-]+)/.exec(plain(text))?.[1];
+/** The token in a seat link, which is empty if the link was cut off just before it. @param {string} text */
+export const seatToken = (text) => /#seat=?([\w-]*)/.exec(plain(text))?.[1];
 
-/** @param {URLSearchParams} query @returns {GameLink} */
-function readGame(query) {
+/** @param {{search: string, hash: string}} address */
+export function readAddress({ search, hash }) {
+  const query = new URLSearchParams(search);
   // A sentence's full stop or bracket often gets into a link that is copied from a chat.
   const value = (/** @type {string} */ name) => plain(query.get(name) ?? "").replace(/^\s+|\W+$/g, "");
+  const [room, tournament] = [codeIn(value("room")), codeIn(value("tournament"))];
   const [reason, winner] = [value("end").toLowerCase(), value("winner").toUpperCase()];
-  const moves = value("moves").match(/[^\s,]+/g) ?? [];
-  return {
-    variant: /** @type {Variant} */ (value("variant").toLowerCase() || "recursive"),
-    moves: moves.map(Number),
+  /** @type {GameLink} */
+  const game = {
+    variant: value("variant").toLowerCase() || "recursive",
+    moves: (value("moves").match(/[^\s,]+/g) ?? []).map(Number),
     outcome: ENDS_OFF_THE_BOARD.includes(reason) && isMark(winner) ? { reason, winner, lines: [] } : null,
   };
-}
-
-export function readAddress() {
-  const query = new URLSearchParams(location.search);
-  const room = roomCode(query.get("room") ?? "");
   return {
     room,
-    token: seatToken(location.hash),
-    watching: query.has("watch"),
-    review: !room && query.has("moves") ? readGame(query) : null,
+    tournament,
+    token: seatToken(hash),
+    watching: /[?&]watch\b/i.test(search),
+    review: !room && !tournament && query.has("moves") ? game : null,
+    step: /^\d+$/.test(value("step")) ? Math.min(Number(value("step")), game.moves.length) : null,
   };
 }
 
 /** @param {string} room */
 export const roomQuery = (room) => `?room=${encodeURIComponent(room)}`;
 
-/** @param {GameLink} game */
-export function gameQuery({ variant, moves, outcome }) {
+/** @param {string} code */
+export const tournamentQuery = (code) => `?tournament=${encodeURIComponent(code)}`;
+
+/** @param {GameLink} game @param {number | null} [step] */
+export function gameQuery({ variant, moves, outcome }, step = null) {
   const isTold = outcome && ENDS_OFF_THE_BOARD.includes(outcome.reason);
-  return `?variant=${variant}&moves=${moves}${isTold ? `&end=${outcome.reason}&winner=${outcome.winner}` : ""}`;
+  const end = isTold ? `&end=${outcome.reason}&winner=${outcome.winner}` : "";
+  return `?variant=${variant}&moves=${moves}${end}${step === null ? "" : `&step=${step}`}`;
 }
+
+/** Where the server draws a link as a QR code. @param {string} link */
+export const qrCodeOf = (link) => `api/qr?link=${encodeURIComponent(link)}`;
 
 /** @param {string} query */
 export const absolute = (query) => new URL(query, location.href).href;

@@ -1,23 +1,29 @@
 // Turns clicks, touches, keys and typing into actions, and forgives the slips that hands make.
-import { actions, play, stepTo } from "./actions.js";
+import { actions } from "./actions/index.js";
+import { move } from "./actions/playing.js";
+import { stepTo, tryMove } from "./actions/reviewing.js";
+import { choose, lookAtCode } from "./actions/starting.js";
 import { allowSound, askToNotify } from "./draw/attention.js";
 import { moveFocus } from "./draw/board.js";
-import { find } from "./draw/dom.js";
+import { field, find } from "./draw/dom.js";
+import { byHand, hold } from "./draw/guard.js";
 import { fitName } from "./names.js";
 import { notify, state, update } from "./state.js";
-import { save } from "./storage.js";
 import { SAY } from "./words.js";
 
 /** A second press this soon and this near is the rest of a double click. */
 const DOUBLE_PRESS = { ms: 400, pixels: 16 };
 /** A finger cannot be sure of hitting anything smaller. */
 const FINGER_PIXELS = 44;
+/** A second touch any sooner is a bounce, and confirms nothing. */
+const BOUNCE_MS = 200;
 /** @type {Record<string, string>} */
 const REVIEW_KEYS = { ArrowLeft: "previous", ArrowRight: "next", Home: "first", End: "last" };
 
 /** The latest click that may have put something else under the pointer. @type {MouseEvent | undefined} */
 let lastPress;
-let isByFinger = false;
+/** What the player last used. @type {string} */
+let device = "key";
 
 /** @param {Event} event */
 const controlOf = ({ target }) =>
@@ -37,11 +43,15 @@ function pressSquare(square, { detail }) {
   const isClosed = square.hasAttribute("aria-disabled");
   // The first half of this double click played the square, so a refusal would only confuse.
   if (isClosed && detail > 1) return;
-  const mightMiss = detail > 0 && isByFinger && square.offsetWidth < FINGER_PIXELS;
-  if (mightMiss && state.chosen !== cell && !isClosed) return update({ chosen: cell });
-  play(cell);
+  const mightMiss = detail > 0 && device === "touch" && square.offsetWidth < FINGER_PIXELS;
+  if (mightMiss && state.chosen !== cell && !isClosed) {
+    hold(find("#squares"), BOUNCE_MS);
+    return update({ chosen: cell });
+  }
+  if (!state.review) return move(cell);
+  tryMove(state.review, cell);
   // Arrows move between squares while one has the focus. Someone who clicked wants them to go on stepping.
-  if (state.review && detail > 0) find("#next").focus({ preventScroll: true });
+  if (detail > 0) find("#next").focus({ preventScroll: true });
 }
 
 /** @param {MouseEvent} event */
@@ -57,6 +67,20 @@ function onClick(event) {
   actions[control.dataset.action](control.dataset);
 }
 
+/** A touch off the board, or on a square that cannot be played, lets go of the chosen one. @param {Event} event */
+function letGo({ target }) {
+  const control = /** @type {Element} */ (target).closest("#board, [aria-disabled]");
+  if (state.chosen !== null && control?.id !== "board") update({ chosen: null });
+}
+
+/** Enter in a field presses the button that it belongs to. At home a name is not enough to say which game is wanted,
+ * so the focus moves on to the ways to play. @param {HTMLInputElement} input */
+function submit({ id, dataset }) {
+  if (id === "name" && state.visit.kind === "home" && !field("#code").value) return find("#ways button").focus();
+  const isEntering = id === "name" && state.visit.kind === "tournament";
+  actions[isEntering ? "enter" : `${dataset.enter}`]({});
+}
+
 /** Says whether the key did something. @param {KeyboardEvent} event */
 function pressKey(event) {
   const { key, target } = event;
@@ -64,10 +88,8 @@ function pressKey(event) {
   // A held Enter would go on to press whatever the first press brought into focus.
   if (key === "Enter" && event.repeat) return true;
   if (target instanceof HTMLInputElement && !target.readOnly) {
-    const onEnter = target.dataset.enter;
-    // At home a name is not enough to say which game is wanted.
-    if (key !== "Enter" || event.isComposing || !onEnter || (target.id === "name" && !state.visit.entry)) return false;
-    actions[onEnter]({});
+    if (key !== "Enter" || event.isComposing || !target.dataset.enter) return false;
+    submit(target);
   } else if (cell && moveFocus(Number(cell), key)) return true;
   else if (state.review && REVIEW_KEYS[key]) actions[REVIEW_KEYS[key]]({});
   else if (key === "Escape") update({ question: null, chosen: null, tried: [] });
@@ -75,11 +97,17 @@ function pressKey(event) {
   return true;
 }
 
+/** @param {KeyboardEvent} event */
+function onKey(event) {
+  device = "key";
+  if (!(event.altKey || event.ctrlKey || event.metaKey) && pressKey(event)) event.preventDefault();
+}
+
 /** Shows where the square that the pointer or the focus has reached would send the opponent. @param {Event} event */
 function aim(event) {
-  const square = controlOf(event);
-  const counts = event.type === "focusin" ? square?.matches(":focus-visible") : !isByFinger;
-  const aimed = counts && square?.dataset.cell ? Number(square.dataset.cell) : null;
+  const cell = controlOf(event)?.dataset.cell;
+  if (event.type === "focusin" && device !== "key") return;
+  const aimed = cell && device !== "touch" ? Number(cell) : null;
   if (aimed !== state.aimed) update({ aimed });
 }
 
@@ -95,13 +123,13 @@ function keepNameFitting(input) {
 async function onInput(event) {
   const input = /** @type {HTMLInputElement} */ (event.target);
   if (input.id === "step") return stepTo(input.valueAsNumber);
+  if (input.id === "code") return lookAtCode();
   if (input.matches(".name") && !(/** @type {InputEvent} */ (event).isComposing)) keepNameFitting(input);
-  const { setting } = input.dataset;
+  const { setting, base } = input.dataset;
   if (!setting) return;
-  const value = input.type === "checkbox" ? input.checked : input.value;
-  save(setting, value);
-  update({ settings: { ...state.settings, [setting]: value } });
-  if (setting === "alerts" && value) {
+  if (base) return choose(setting, input.checked ? input.value : base);
+  choose(setting, input.type === "checkbox" ? input.checked : input.value);
+  if (setting === "alerts" && input.checked) {
     allowSound();
     if (!(await askToNotify())) notify(SAY.soundOnly);
   }
@@ -110,18 +138,17 @@ async function onInput(event) {
 export function listenToInput() {
   /** @param {PointerEvent} event */
   const notePointer = ({ pointerType }) => {
-    isByFinger = pointerType === "touch";
+    device = pointerType;
   };
   addEventListener("pointerdown", notePointer, true);
   addEventListener("pointerover", notePointer, true);
   addEventListener("mousedown", swallowSecondPress, true);
   addEventListener("click", swallowSecondPress, true);
-  document.addEventListener("click", onClick);
-  document.addEventListener("pointerover", aim);
-  document.addEventListener("focusin", (event) => queueMicrotask(() => aim(event)));
-  document.addEventListener("input", onInput);
-  document.addEventListener("compositionend", onInput);
-  document.addEventListener("keydown", (event) => {
-    if (!(event.altKey || event.ctrlKey || event.metaKey) && pressKey(event)) event.preventDefault();
-  });
+  addEventListener("pointerdown", letGo);
+  addEventListener("pointerover", aim);
+  addEventListener("focusin", (event) => queueMicrotask(() => aim(event)));
+  addEventListener("click", byHand(onClick));
+  addEventListener("input", byHand(onInput));
+  addEventListener("compositionend", onInput);
+  addEventListener("keydown", byHand(onKey));
 }

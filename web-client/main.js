@@ -1,18 +1,29 @@
 // Starts the page. An event runs an action, the action updates the one state, and each update runs the one render.
+import { find } from "./draw/dom.js";
 import { render } from "./draw/render.js";
 import { listenToInput } from "./input.js";
-import { arrive, seatsChanged } from "./navigation.js";
-import { lookUp } from "./net/lookups.js";
+import { arrive, holdingsChanged } from "./navigation.js";
+import { loadVariants, lookUp } from "./net/lookups.js";
 import { observe, state, update } from "./state.js";
+import { learnVariants } from "./variants.js";
 
 /** How often clocks, countdowns and reactions are drawn again. */
 const TICK_MS = 200;
 
-observe(render, lookUp);
-listenToInput();
-history.scrollRestoration = "manual";
-addEventListener("popstate", arrive);
-addEventListener("storage", seatsChanged);
-document.addEventListener("visibilitychange", () => update({}));
-setInterval(() => state.table.room && !document.hidden && update({}), TICK_MS);
-arrive();
+function start() {
+  find("#too-old").remove();
+  // The document has the list, so that the first screen waits for nothing.
+  learnVariants(JSON.parse(`${find("#told").textContent}`).variants);
+  observe(render, lookUp);
+  listenToInput();
+  history.scrollRestoration = "manual";
+  addEventListener("popstate", arrive);
+  addEventListener("storage", holdingsChanged);
+  document.addEventListener("visibilitychange", () => update({}));
+  setInterval(() => state.table.room && !document.hidden && update({}), TICK_MS);
+  arrive();
+  loadVariants();
+}
+
+// Some browsers can run this script but cannot lay out a board. They keep the sentence that says what is needed.
+if (CSS.supports("aspect-ratio: 1")) start();

@@ -1,19 +1,21 @@
 // Keeps the tab where its history entry says, through reloads, drops, Back and Forward.
-import { readAddress, roomQuery } from "./address.js";
+import { readAddress } from "./address.js";
 import { Session } from "./net/session.js";
-import { wishOf } from "./offers.js";
-import { amendSeat, forget, loadSeats, remember, seatIn, seatWith, summarise } from "./seats.js";
+import { noteRoom } from "./noting.js";
+import { amendSeat, forget, loadSeats, seatIn, seatWith } from "./seats.js";
 import { FRESH, notify, state, update } from "./state.js";
-import { refusal } from "./words.js";
+import { load } from "./storage.js";
+import { keepTicket, loadTickets, ticketFor } from "./tickets.js";
+import { entryOf, HOME, queryOf, returnTo, toTournament } from "./visit.js";
+import { refusal, SAY } from "./words.js";
 
 /**
  * @import {Table} from "./net/session.js"
- * @import {Reply, Request, Room} from "./protocol.js"
- * @import {Seat} from "./seats.js"
- * @import {Visit} from "./state.js"
+ * @import {Reply, Request, Tournament} from "./protocol.js"
+ * @import {AtTournament, Detour, Queueing, Visit} from "./visit.js"
  */
 
-const main = new Session({ onEntered, onRefused, onChange: (before) => onChange(main, before) });
+const main = new Session({ onEntered, onTournament, onRefused, onChange: (before) => onChange(main, before) });
 /** A connection is in one room at most, so a seeker plays the computer over a second one.
  * @type {Session | null} */
 let aside = null;
@@ -21,78 +23,101 @@ let aside = null;
 /** The session whose room is on show. */
 export const shownSession = () => aside ?? main;
 
-/** An invite only looks in, so a link preview takes no seat. @param {string} room @returns {Visit} */
-const invitation = (room) => ({ entry: { type: "watch", room }, invited: true });
+const tables = () => ({ table: shownSession().table, queued: main.table.live });
 
-/** @param {Seat} seat @returns {Visit} */
-export const returnTo = ({ room, token, stranger, second }) => ({
-  entry: { type: "resume", room, token },
-  stranger,
-  second,
-});
+/** What this browser holds, which its other tabs can change. */
+export const holdings = () => ({ seats: loadSeats(), tickets: loadTickets() });
 
-/** The part of this visit that says which rooms the tab is in, for another screen to keep. @returns {Visit} */
-export function whereabouts() {
-  const { entry, seek, aside, stranger, second } = state.visit;
-  return { entry, seek, aside, stranger, second };
-}
-
-/** Goes to a new screen. @param {Visit} visit */
-export function go(visit, query = visit.entry?.room ? roomQuery(visit.entry.room) : "") {
+/** Goes to a new screen. @param {Visit} visit @param {Detour} [detour] */
+export function go(visit, detour, query = queryOf(visit)) {
   // Back should skip an invite that has been answered, and a search that has ended.
-  const isPassing = state.visit.invited || (state.visit.seek && !visit.from);
-  history[isPassing ? "replaceState" : "pushState"](visit, "", location.pathname + query);
+  const isPassing = !detour && !state.detour && ["invite", "queue", "hosting"].includes(state.visit.kind);
+  history[isPassing ? "replaceState" : "pushState"]({ visit, detour }, "", location.pathname + query);
   arrive();
 }
 
 /** Shows something else in place of this history entry. @param {Visit} visit */
-function redirect(visit) {
-  history.replaceState(visit, "", visit.entry?.room ? roomQuery(visit.entry.room) : location.pathname);
+export function redirect(visit) {
+  history.replaceState({ visit }, "", location.pathname + queryOf(visit));
   arrive();
 }
 
-/** Changes this history entry, and leaves its screen as it is. @param {Partial<Visit>} changes */
-function amend(changes) {
-  const visit = { ...state.visit, ...changes };
-  const room = visit.entry?.room;
-  history.replaceState(visit, "", room && !state.review ? roomQuery(room) : location.href);
-  update({ visit });
+/** Shows the home screen in place of what cannot be had, and says why. @param {string} problem */
+export function giveUp(problem) {
+  redirect(HOME);
+  update({ problem });
 }
 
-/** Nobody is a spectator of their own game. @param {Visit} visit @returns {Visit} */
-function seated(visit) {
-  const seat = visit.entry?.type === "watch" && seatIn(visit.entry.room);
-  return seat ? { ...visit, ...returnTo(seat), invited: false, reopened: true } : visit;
+/** Changes this history entry's visit, and leaves its screen as it is. @param {Visit} visit */
+function amend(visit) {
+  const query = state.review ? location.search : queryOf(visit);
+  history.replaceState({ visit, detour: state.detour }, "", location.pathname + query);
+  main.follow(entryOf(visit));
+  update({ visit, ...tables(), ...holdings() });
+}
+
+/** What a visit has become, by what this browser has done since it began. @param {Visit} visit @returns {Visit} */
+function upToDate(visit) {
+  if (visit.kind === "tournament") {
+    const ticket = ticketFor(visit.ticket.code) ?? visit.ticket;
+    return JSON.stringify(ticket) === JSON.stringify(visit.ticket) ? visit : { ...visit, ticket };
+  }
+  if (visit.kind === "queue" && load("stopped") === visit.seek.token) {
+    return visit.aside ? { kind: "seat", entry: visit.aside } : HOME;
+  }
+  // Nobody is a spectator of their own game.
+  const seat = "room" in visit && seatIn(visit.room);
+  return seat ? { ...returnTo(seat), reopened: true } : visit;
+}
+
+/** @param {string} room @param {string} token @returns {Visit} */
+export function bySeatLink(room, token) {
+  if (!token) return { kind: "invite", room, badSeat: true };
+  return returnTo({ ...(seatWith(token) ?? { second: Boolean(seatIn(room)) }), room, token });
+}
+
+/** The visit that an address starts. @param {ReturnType<typeof readAddress>} address @returns {Visit} */
+function visitAt({ room, tournament, watching }) {
+  // Earlier releases kept a visit's fields in the history entry itself.
+  if (history.state?.entry?.type === "resume" && !history.state.seek) return { ...history.state, kind: "seat" };
+  if (room) return { kind: watching ? "watch" : "invite", room };
+  return tournament ? toTournament(tournament) : HOME;
 }
 
 /** Shows whatever the current history entry stands for. */
 export function arrive() {
-  const { room, token, watching, review } = readAddress();
+  const address = readAddress(location);
+  const { room, token, review, step } = address;
   // A seat link's token leaves the address before anything else happens.
-  if (room && token) return redirect(returnTo(seatWith(token) ?? { room, token }));
-  const visit = seated(history.state ?? (room ? { ...invitation(room), invited: !watching } : {}));
+  if (room && token !== undefined) return redirect(bySeatLink(room, token));
+  const asked = history.state?.visit ?? visitAt(address);
+  const [visit, detour] = [upToDate(asked), history.state?.detour];
+  if (visit !== asked && !review) history.replaceState({ visit, detour }, "", location.pathname + queryOf(visit));
+  const left = state.table.room;
 
-  main.follow(visit.entry);
-  followAside(visit.aside);
-  update({ ...FRESH, visit, review, ...tables(), seats: loadSeats() });
-  leaveQueueIfMatched();
+  main.follow(entryOf(visit));
+  followAside(visit.kind === "queue" ? visit.aside : undefined);
+  update({ ...FRESH, visit, detour, review, step, ...tables(), ...holdings() });
+  if (left?.clock && left.turn && left.you !== "spectator" && !state.table.room) notify(SAY.clockRunsOn);
+  openGameIfPaired();
 }
 
-/** Another tab has changed the seats, perhaps by joining the room that this one is looking at. */
-export function seatsChanged() {
-  if (seated(state.visit) === state.visit) update({ seats: loadSeats() });
+/** Another tab has changed what this browser holds, perhaps by joining what this one is looking at. */
+export function holdingsChanged() {
+  const visit = upToDate(state.visit);
+  if (visit === state.visit) update(holdings());
+  else if (visit.kind === "tournament") amend(visit);
   else arrive();
 }
-
-const tables = () => ({ table: shownSession().table, queued: main.table.live });
 
 /** @param {Request} [entry] */
 function followAside(entry) {
   if (entry) {
+    const queueing = () => /** @type {Queueing} */ (state.visit);
     aside ??= new Session({
-      onEntered: (entry) => amend({ aside: entry }),
+      onEntered: (entry) => amend({ ...queueing(), aside: entry }),
       onRefused(reply) {
-        redirect({ ...whereabouts(), aside: undefined });
+        redirect({ ...queueing(), aside: undefined });
         notify(refusal(reply));
       },
       onChange: (before) => aside && onChange(aside, before),
@@ -104,78 +129,87 @@ function followAside(entry) {
   }
 }
 
-function leaveQueueIfMatched() {
-  const { room } = main.table;
-  if (state.visit.seek && room && room.status !== "waiting") redirect({ entry: state.visit.entry, stranger: true });
+/** Takes a seeker or an entrant to the game that has begun for them. @param {string} room @param {string} token */
+function openGame(room, token) {
+  const { visit } = state;
+  if (visit.kind === "tournament") keepTicket({ ...visit.ticket, played: true });
+  const interrupts = Boolean(aside);
+  redirect(returnTo({ room, token, stranger: true }));
+  if (interrupts) notify(SAY.strangerCame);
+}
+
+function openGameIfPaired() {
+  const { room, token } = main.table;
+  const isSeeking = state.visit.kind === "queue" || state.visit.kind === "tournament";
+  if (isSeeking && token && room && room.status !== "waiting") openGame(room.room, token);
+}
+
+/** Shows a tournament's table, unless a later one is on show. @param {Tournament} tournament */
+export function showTournament(tournament) {
+  if (tournament.version < (state.tournament?.version ?? 0)) return;
+  update({ tournament });
+  const { visit } = state;
+  if (visit.kind !== "tournament" || visit.seeking) return;
+  // An entrant's clock is running in a game that another tab asked for.
+  const room = tournament.entrants.find(({ entrant }) => entrant === visit.ticket.you)?.room;
+  if (room && room !== visit.left && visit.ticket.token) openGame(room, visit.ticket.token);
 }
 
 /** @param {Request} entry */
 function onEntered(entry) {
-  amend({ entry });
+  const { visit } = state;
+  if ("entry" in visit) amend({ ...visit, entry });
+}
+
+/** @param {Tournament} tournament */
+function onTournament(tournament) {
+  const { visit } = state;
+  const { tournament: code, title, variant, token, you } = tournament;
+  const held = visit.kind === "tournament" ? { ...visit.ticket, you } : { code, organiser: token };
+  const ticket = { ...held, title, variant, at: Date.now() };
+  keepTicket(ticket);
+  amend(visit.kind === "tournament" ? { ...visit, ticket } : toTournament(code, ticket));
+  showTournament(tournament);
+}
+
+/** @param {AtTournament} visit @param {Reply} reply @param {Request} entry */
+function refusedAtTournament(visit, reply, entry) {
+  const isOut = entry.type === "enter" || reply.code === "bad_token";
+  const ticket = isOut ? { ...visit.ticket, token: undefined } : visit.ticket;
+  keepTicket(ticket);
+  amend({ ...visit, ticket, seeking: false });
+  if (reply.code !== "bad_token") update({ problem: refusal(reply) });
 }
 
 /** @param {Reply} reply @param {Request} entry */
 function onRefused(reply, entry) {
-  const { seek } = state.visit;
-  if (seek && entry.type === "resume" && reply.code !== "room_deleted") {
-    amend({ entry: seek });
-    main.follow(seek);
-    return update(tables());
+  const { visit } = state;
+  if (visit.kind === "tournament") return refusedAtTournament(visit, reply, entry);
+  if (visit.kind === "queue" && reply.code !== "room_deleted") {
+    if (entry.type === "resume") return amend({ ...visit, entry: visit.seek });
+    // A server of release 1.1, in the same cluster, takes no token in `match`.
+    if (reply.field === "token") return amend({ ...visit, entry: { ...entry, token: undefined } });
   }
   const isWrongToken = reply.code === "bad_token" || reply.field === "token";
-  if (isWrongToken) forget(entry.token);
+  const badSeat = isWrongToken && !seatWith(entry.token);
+  if (isWrongToken || entry.type === "join") forget(entry.token);
   // The room may be back tomorrow, as when a server was started on the wrong file, so its seat is kept.
   else amendSeat(entry.token, { missing: true });
 
   if (state.review) {
-    amend({ entry: undefined, seek: undefined, from: undefined });
-    update(tables());
+    update({ detour: undefined });
+    amend(HOME);
   } else if (entry.room && (isWrongToken || reply.code === "room_full")) {
-    redirect(invitation(entry.room));
-    notify(refusal(isWrongToken ? { code: "bad_token" } : reply));
-  } else {
-    followAside();
-    update({ ...FRESH, ...tables(), seats: loadSeats(), problem: refusal(reply) });
-  }
+    redirect({ kind: "invite", room: entry.room, badSeat });
+  } else giveUp(refusal(reply));
 }
-
-/** Tells one reaction from the next. @param {Room} room */
-const reactionKey = ({ game, reaction }) => `${game} ${reaction?.count}`;
 
 /** @param {Session} session @param {Table} before */
 function onChange(session, before) {
-  if (session === main) leaveQueueIfMatched();
-  const { room, token, live, offer } = session.table;
+  if (session === main) openGameIfPaired();
+  const { room, token } = session.table;
   if (session !== shownSession() || !room || room === before.room) return update(tables());
-
-  const seat = seatWith(token);
-  const { stranger, second, seek, from } = state.visit;
-  if (token && (session === aside || !seek)) {
-    const summary = summarise(room, seat?.summary);
-    remember({
-      room: room.room,
-      token,
-      summary,
-      stranger,
-      second,
-      heard: reactionKey(room),
-      wish: wishOf(offer, room),
-    });
-  }
-
-  const earlier = before.room;
-  const heard = earlier ? reactionKey(earlier) : (seat?.heard ?? (token ? "" : reactionKey(room)));
-  const hasMovedOn = ["game", "status", "moves"].some((field) => differ(earlier, room, field));
-  update({
-    ...tables(),
-    ...(room.reaction && reactionKey(room) !== heard && { reaction: { ...room.reaction, at: Date.now() } }),
-    ...(hasMovedOn && !state.review && { pending: null, chosen: null, aimed: null }),
-    ...((differ(earlier, room, "game") || room.outcome) && { question: null }),
-    ...((hasMovedOn || (live && !before.live)) && { notice: null }),
-  });
+  update({ ...tables(), ...noteRoom(state, room, session.table, before) });
   // A new game takes both players' wishes, so whoever is looking at something else wants to be there.
-  if (from && token && earlier && earlier.game !== room.game) redirect(whereabouts());
+  if (state.detour && token && before.room && before.room.game !== room.game) redirect(state.visit);
 }
-
-/** @param {Record<string, unknown> | null} one @param {Record<string, unknown>} another @param {string} field */
-const differ = (one, another, field) => `${one?.[field]}` !== `${another[field]}`;

@@ -2,14 +2,14 @@
 
 /**
  * @typedef {"X" | "O"} Mark
- * @typedef {"recursive" | "classic" | "three_marks" | "ultimate"} Variant
  * @typedef {{winner: Mark | null, reason: string, lines: number[][]}} Outcome
  * @typedef {{initial_ms: number, increment_ms?: number, per_move?: boolean}} TimeControl
- * @typedef {{cell: number, result: "win" | "draw" | "loss" | null, plies: number | null, score?: number}} Option
+ * @typedef {{cell: number, result: "win" | "draw" | "loss" | null, plies: number | null, score?: number,
+ *   sends_to?: number[]}} Option
  *
  * @typedef {object} Position
  * @property {(Mark | null)[]} board
- * @property {(Mark | "draw" | null)[]} [boards] who has each small board, in ultimate
+ * @property {(Mark | "draw" | null)[]} [boards] who has each small board, where there are any
  * @property {number[]} queue
  * @property {Mark | null} turn
  * @property {number | null} vanished
@@ -29,11 +29,16 @@
  * @typedef {object} RoomFields
  * @property {string} room
  * @property {Mark | "both" | "spectator"} you
- * @property {Variant} variant
+ * @property {string} variant
+ * @property {string | null} [tournament]
+ * @property {number} [id] of the request that this state answers
+ * @property {string} [active_at] over HTTP
+ * @property {string} [expires_at] over HTTP
  * @property {number} game
  * @property {"waiting" | "playing" | "finished"} status
  * @property {number[]} moves
  * @property {number[]} legal
+ * @property {number[][]} [sends_to] for each legal cell, the boards that it leaves to the opponent
  * @property {number | null} next_to_vanish
  * @property {number} draws
  * @property {number} undos
@@ -44,11 +49,17 @@
  *
  * @typedef {Position & RoomFields} Room
  * @typedef {Record<Mark, {name: string | null, bot: string | null} | null>} Players
- * @typedef {{game: number, variant: Variant, moves: number[], outcome: Outcome, ended_at: string,
+ * @typedef {{game: number, variant: string, moves: number[], outcome: Outcome, ended_at: string,
  *   players: Players}} PastGame
- * @typedef {{type: string, room?: string, token?: string, variant?: Variant, [field: string]: unknown}} Request
+ * @typedef {{type: string, room?: string, token?: string, variant?: string, [field: string]: unknown}} Request
  * @typedef {{type: string, room?: string, token?: string, code?: string, field?: string, message?: string,
  *   retry_after_ms?: number}} Reply
+ *
+ * @typedef {{entrant: number, name: string | null, rank: number, points: number, wins: number, draws: number,
+ *   losses: number, room: string | null}} Entrant
+ * @typedef {{tournament: string, version: number, title: string | null, variant: string, clock: TimeControl,
+ *   games_per_pair: number, status: "open" | "playing" | "finished", played: number, remaining: number,
+ *   entrants: Entrant[], token?: string, you?: number}} Tournament
  */
 
 /** @type {Mark[]} */
@@ -72,14 +83,11 @@ export const opponentIn = ({ you, players }) => (isMark(you) ? players[other(you
 /** Whether this seat has made a move in the game. @param {Room} room */
 export const hasMoved = ({ you, moves }) => moves.length > (you === "O" ? 1 : 0);
 
-/** The time control that the server gives to strangers. @param {Variant} variant @returns {TimeControl} */
-export const quickMatchClock = (variant) => ({
-  initial_ms: variant === "ultimate" ? 180_000 : 60_000,
-  increment_ms: 2000,
-});
+/** Whether another person has the other seat, or will. @param {Room} room */
+export const isAgainstPerson = (room) => isMark(room.you) && !opponentIn(room)?.bot;
 
-/** @param {Variant} variant */
-export const marksVanishIn = (variant) => variant === "recursive" || variant === "three_marks";
+/** A token of our own makes a request safe to send again when its reply is lost. */
+export const newToken = () => crypto.getRandomValues(new Uint32Array(8)).join("-").padEnd(22, "-");
 
-/** The small board that a cell of ultimate is in. @param {number} cell */
+/** The small board that a cell is in. @param {number} cell */
 export const boardOf = (cell) => Math.floor(cell / 9);

@@ -1,40 +1,43 @@
 // The seats that this browser holds, with enough about each room to list it on the home screen.
 import { isMark, opponentIn, other } from "./protocol.js";
-import { load, save } from "./storage.js";
-
-/** @import {Room, Variant} from "./protocol.js" */
+import { loadList, save } from "./storage.js";
 
 /**
+ * @import {Glimpse, Wish} from "./offers.js"
+ * @import {Mark, Room} from "./protocol.js"
+ *
  * @typedef {object} Summary
- * @property {Variant} variant
+ * @property {string} variant
  * @property {Room["you"]} you
  * @property {number} game
  * @property {number} ply
  * @property {"waiting" | "mine" | "theirs" | "offered" | "finished"} stage
+ * @property {Mark | null} [winner] of a finished game
  * @property {{name: string | null, bot: string | null} | null} opponent
  * @property {number[]} score this seat's wins first, or X's on a shared device
- * @property {number} at when this browser first saw the game as it stands
+ * @property {boolean} [ticking] a clock is running
+ * @property {number} at when the room last changed or had someone in it
+ * @property {number} [expires]
  *
  * @typedef {object} Seat
  * @property {string} room
  * @property {string} token
+ * @property {string} [joining] the name in a `join` that has not been answered
  * @property {Summary} [summary]
  * @property {boolean} [missing] the server last said that there is no such room
  * @property {boolean} [stranger] as in a visit
  * @property {boolean} [second] as in a visit
  * @property {string} [heard] the latest reaction that has been shown
- * @property {import("./offers.js").Wish} [wish] the offer that this seat left waiting for an answer
+ * @property {Glimpse} [seen] the room's offers, as they were last shown
+ * @property {{kind: Wish["kind"], at: string}} [wish] what release 1.1 kept in place of `seen`
  */
 
-const MAX_SEATS = 50;
-const FEWEST_LISTED = 5;
-const MOST_LISTED = 10;
+/** Seats against people are counted apart from the rest, so that nothing else can push one out. */
+const KEPT = { people: 1000, rest: 50 };
+const LISTED = { people: 100, rest: 5 };
 
 /** The most recently used comes first. @returns {Seat[]} */
-export function loadSeats() {
-  const stored = load("seats");
-  return Array.isArray(stored) ? stored.filter((seat) => typeof seat?.room === "string" && seat.token) : [];
-}
+export const loadSeats = () => loadList("seats").filter((seat) => typeof seat?.room === "string" && seat.token);
 
 /** @param {string} [token] */
 export const seatWith = (token) => loadSeats().find((seat) => seat.token === token);
@@ -45,11 +48,31 @@ export function seatIn(room) {
   return seats.find((seat) => !seat.second) ?? seats[0];
 }
 
+/** How a seat last saw its room's offers. @param {string} room @param {string} [token] @returns {Glimpse | undefined} */
+export function glimpseAt(room, token) {
+  const seat = seatWith(token);
+  if (seat?.room !== room) return undefined;
+  const you = seat.summary?.you;
+  if (!seat.wish || !isMark(you)) return seat.seen;
+  const [game, status, ply, undos] = seat.wish.at.split(" ");
+  return { game: +game, status, ply: +ply, undos: +undos, wishes: [{ kind: seat.wish.kind, by: you }] };
+}
+
+/** @param {Seat} seat */
+const isWithPerson = ({ summary, missing }) => !missing && summary?.you !== "both" && !summary?.opponent?.bot;
+
+/** The first few of each kind, in their order.
+ * @param {Seat[]} seats @param {typeof KEPT} most @param {(seat: Seat) => boolean} countsAsPerson */
+function firstFew(seats, most, countsAsPerson) {
+  const left = { ...most };
+  return seats.filter((seat) => left[countsAsPerson(seat) ? "people" : "rest"]-- > 0);
+}
+
 /** @param {string} [token] */
 const seatsBut = (token) => loadSeats().filter((seat) => seat.token !== token);
 
 /** @param {Seat} seat */
-export const remember = (seat) => save("seats", [seat, ...seatsBut(seat.token)].slice(0, MAX_SEATS));
+export const remember = (seat) => save("seats", firstFew([seat, ...seatsBut(seat.token)], KEPT, isWithPerson));
 
 /** @param {string} [token] */
 export const forget = (token) => save("seats", seatsBut(token));
@@ -68,22 +91,23 @@ function stageOf(room) {
   return room.turn === room.you ? "mine" : "theirs";
 }
 
-/** @param {Room} room @param {Summary} [earlier] @returns {Summary} */
-export function summarise(room, earlier) {
-  const { variant, you, game, players } = room;
+/** @param {Room} room @param {number} now @returns {Summary} */
+export function summarise(room, now) {
+  const { variant, you, game, players, active_at, expires_at } = room;
   const opponent = opponentIn(room);
   const first = isMark(you) ? you : "X";
-  const [ply, stage] = [room.moves.length, stageOf(room)];
-  const unchanged = earlier?.game === game && earlier.ply === ply && earlier.stage === stage;
   return {
     variant,
     you,
     game,
-    ply,
-    stage,
+    ply: room.moves.length,
+    stage: stageOf(room),
+    winner: room.outcome?.winner,
     opponent: opponent && { name: opponent.name, bot: opponent.bot },
     score: [first, other(first)].map((mark) => players[mark]?.wins ?? 0),
-    at: unchanged ? earlier.at : Date.now(),
+    ticking: Boolean(room.clock?.running),
+    at: active_at ? Date.parse(active_at) : now,
+    expires: expires_at ? Date.parse(expires_at) : undefined,
   };
 }
 
@@ -91,14 +115,21 @@ export function summarise(room, earlier) {
  * @param {Room} room @param {Summary} earlier */
 export function resummarise(room, earlier) {
   const swapped = isMark(earlier.you) && (room.game - earlier.game) % 2 !== 0;
-  return summarise({ ...room, you: swapped ? other(earlier.you) : earlier.you }, earlier);
+  return summarise({ ...room, you: swapped ? other(earlier.you) : earlier.you }, earlier.at);
 }
 
-/** The seats for the home screen: unfinished games, then finished ones, then rooms that were not found.
+/** Whether a person is waiting for this seat's move or answer. @param {Seat} seat */
+export const isAwaited = (seat) => isWithPerson(seat) && ["mine", "offered"].includes(`${seat.summary?.stage}`);
+
+/** A friend may ask for another game at any time, but a stranger has gone. @param {Seat} seat */
+const isOngoing = (seat) => isWithPerson(seat) && !(seat.stranger && seat.summary?.stage === "finished");
+
+/** The seats for the home screen: people before the rest, unfinished games first, and last the rooms not found.
  * @param {Seat[]} seats */
 export function listed(seats) {
-  const rank = (/** @type {Seat} */ seat) => (seat.missing ? 2 : seat.summary?.stage === "finished" ? 1 : 0);
-  return [...seats]
-    .sort((a, b) => rank(a) - rank(b))
-    .filter((seat, index) => index < (rank(seat) === 0 ? MOST_LISTED : FEWEST_LISTED));
+  /** @param {Seat} seat */
+  const rank = (seat) =>
+    isAwaited(seat) ? 0 : seat.missing ? 5 : (isOngoing(seat) ? 1 : 3) + Number(seat.summary?.stage === "finished");
+  const sorted = [...seats].sort((a, b) => rank(a) - rank(b));
+  return firstFew(sorted, LISTED, isOngoing);
 }

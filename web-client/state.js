@@ -1,38 +1,34 @@
 // The page's one state. Everything that is shown or announced is drawn from it.
 import { NO_TABLE } from "./net/session.js";
 import { loadSettings } from "./storage.js";
+import { HOME } from "./visit.js";
 
 /**
  * @import {GameLink} from "./address.js"
- * @import {Analysed, Mark, PastGame, Request, Variant} from "./protocol.js"
+ * @import {Analysed, Mark, PastGame, Room, Tournament} from "./protocol.js"
  * @import {Seat} from "./seats.js"
- */
-
-/**
- * Why this tab is here. It is kept in the tab's history entry, so it outlives a reload without any storage.
- * Which room the tab is in (`entry`) is separate from what it shows (`screen`, or a review's address).
- * @typedef {object} Visit
- * @property {Request} [entry] enters the room, on this connection and on each later one
- * @property {Request} [seek] the `match` to repeat until a stranger is found
- * @property {Request} [aside] enters the game against the computer that a seeker plays meanwhile
- * @property {"games" | "device"} [screen] shown in place of the room's game
- * @property {boolean} [invited] has not yet chosen to join or to watch
- * @property {boolean} [reopened] came by a link to a room in which this browser has a seat
- * @property {boolean} [stranger] the opponent came from a quick match
- * @property {boolean} [second] took the other seat of this browser's own room
- * @property {"room" | "games"} [from] the screen that opened this one
- * @property {Record<Mark, string>} [names] the players of the game under review
+ * @import {Ticket} from "./tickets.js"
+ * @import {Detour, Visit} from "./visit.js"
+ * @typedef {{question: string, yes: string, no?: string, confirm: string, key?: string, from: string}} Question
+ *   `yes` names the button that runs the action `confirm` on `key`, and `from` selects the control that gets the focus back
  */
 
 /** What each screen starts from. */
 export const FRESH = {
-  visit: /** @type {Visit} */ ({}),
-  /** Why the home screen is shown in place of what was asked for. */
+  visit: /** @type {Visit} */ (HOME),
+  detour: /** @type {Detour | undefined} */ (undefined),
+  /** Why the screen is not what was asked for. */
   problem: "",
   /** An object, so that the same refusal twice is two notices. */
   notice: /** @type {{text: string} | null} */ (null),
   /** Why what this screen needs over HTTP has not come. */
   stalled: /** @type {"" | "unreachable" | "busy"} */ (""),
+  question: /** @type {Question | null} */ (null),
+
+  /** What has the code that was typed at home. */
+  typed: /** @type {Room | Tournament | null} */ (null),
+  /** The row that was last taken off the home screen, which can still be put back. */
+  removed: /** @type {Seat | Ticket | null} */ (null),
 
   /** A move that was sent and is not yet confirmed. */
   pending: /** @type {number | null} */ (null),
@@ -40,21 +36,17 @@ export const FRESH = {
   chosen: /** @type {number | null} */ (null),
   /** The square under the pointer or the keyboard's focus. */
   aimed: /** @type {number | null} */ (null),
-  question: /** @type {"resign" | "restart" | null} */ (null),
   reaction: /** @type {{by: Mark, reaction: string, at: number} | null} */ (null),
-  /** The variants in whose quick match someone is waiting, once the server has said. */
-  sought: /** @type {Variant[] | null} */ (null),
   pastGames: /** @type {PastGame[] | null} */ (null),
+  tournament: /** @type {Tournament | null} */ (null),
 
   review: /** @type {GameLink | null} */ (null),
   /** The review's analysed positions, each under the moves that lead to it. */
   positions: /** @type {Record<string, Analysed>} */ ({}),
-  /** How many of the game's moves are on the board. */
-  step: 0,
+  /** How many of the game's moves are on the board, or null to point at the move that decided it. */
+  step: /** @type {number | null} */ (null),
   /** Moves tried from there, in place of the game's. */
   tried: /** @type {number[]} */ ([]),
-  /** Whether the review is pointing at the move that comes next. */
-  pointing: false,
 };
 
 export let state = {
@@ -64,6 +56,7 @@ export let state = {
   queued: false,
   settings: loadSettings(),
   seats: /** @type {Seat[]} */ ([]),
+  tickets: /** @type {Ticket[]} */ ([]),
 };
 
 /** @typedef {typeof state} State */

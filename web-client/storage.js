@@ -10,6 +10,9 @@ const DEFAULT_SETTINGS = {
   computerMark: "X",
   computerClock: "",
   deviceClock: "",
+  title: "",
+  tournamentClock: "",
+  gamesPerPair: "2",
   alerts: false,
   muted: false,
 };
@@ -32,6 +35,12 @@ export function save(key, value) {
   } catch {
     // The tab's history entry still holds its seat.
   }
+}
+
+/** @param {string} key @returns {any[]} whatever was stored, so each item is still to be checked */
+export function loadList(key) {
+  const stored = load(key);
+  return Array.isArray(stored) ? stored : [];
 }
 
 /** @returns {Settings} */

@@ -13,8 +13,10 @@ function(join entry result)
   set(${result} "${joined}" PARENT_SCOPE)
 endfunction()
 
-join(main.js script --format=esm --target=es2022)
-join(styles/page.css style)
+set(browsers --target=safari15,chrome90,firefox115)
+# Chrome 90 has `?.`, and mishandles it only in a call that spreads its arguments. The page has no such call.
+join(main.js script --format=esm ${browsers} --supported:optional-chain=true)
+join(styles/page.css style ${browsers})
 file(READ "${PAGE}/index.html" document)
 string(REGEX REPLACE "<!--[^>]*-->" "" document "${document}")
 string(REGEX REPLACE "\n[ \n]+" "\n" document "${document}")

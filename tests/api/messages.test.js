@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 import { connect, enter, play, startGame } from "../support/client.js";
+import { FIVE_TO_FOUR } from "../support/data.js";
 import { setSoftLimit } from "../support/process.js";
 import { startServer } from "../support/server.js";
 import { until } from "../support/wait.js";
@@ -10,11 +11,6 @@ import { assertDocumented, errorCodes, reasons, serverTypes } from "./schema.js"
 const CIRCLE = [0, 1, 7, 4, 2, 6, 3, 5, 8];
 /** In three marks, these go round with no line for as long as they are repeated. */
 const ENDLESS = [0, 1, 7, 4, 2, 6, 3, 5];
-/** On nine boards, these close every board with no line, and X has five. */
-const FIVE_TO_FOUR = [
-  75, 35, 78, 62, 77, 52, 63, 8, 72, 6, 59, 46, 9, 3, 31, 37, 15, 61, 71, 53, 12, 29, 26, 7, 64, 30, 27, 20, 23, 51, 55,
-  25, 65, 21, 28, 43, 56, 19, 58, 39, 34, 60, 22, 38, 18, 36,
-];
 const TOKEN = "the-operators-secret-token";
 
 /** Sends each request in turn, as it is, and waits until all are answered. */

@@ -33,6 +33,9 @@ function layoutFaults() {
   return faults;
 }
 
+/** Runs in the page: those of `parts` that have no room for their text. */
+const cutOff = (parts) => parts.filter((part) => part.scrollWidth > part.clientWidth).map((part) => part.outerHTML);
+
 /** Runs in the page. Forced colours put a patch of the page's own colour behind all text, whatever its background. */
 function unreadableTexts() {
   const paper = getComputedStyle(document.documentElement).backgroundColor;
@@ -101,8 +104,8 @@ test("by keyboard alone, each move, vanish and result is announced and the focus
 
   await o.request({ type: "new_game" });
   await x.hears(/O asked for a new game\.$/);
-  await x.type("Down Down Right Tab Enter");
-  await x.hears(/Game 2 has started\.$/);
+  await x.type("Tab Enter");
+  await x.hears(/Game 2 has started\./);
   assert.equal(await x.focused(), "4");
   await x.button("Resign").press("Enter");
   assert.equal(await x.focused(), "Keep playing");
@@ -135,11 +138,39 @@ test("the board, the turn and the clocks are in view together, and grow to fill 
       const isInView = box.x >= 0 && box.y >= 0 && box.x + box.width <= width && box.y + box.height <= height;
       assert.ok(isInView, `${part} at ${size}: ${JSON.stringify(box)}`);
     }
-    const cutOff = (parts) => parts.filter((part) => part.scrollWidth > part.clientWidth).map((part) => part.outerHTML);
     assert.deepEqual(await tab.page.$$eval(".seat small", cutOff), [], size);
     const board = await tab.page.locator("#board").boundingBox();
     assert.ok(board.width >= 0.8 * Math.min(width, height), `the board is ${board.width} px at ${size}`);
   }
+});
+
+test("on the shortest phone, a long name and large text cut off nothing that matters", async (t) => {
+  const viewport = { width: 320, height: 454 };
+  const create = { name: "Wolfgang Amadeus Mozart", clock: { initial_ms: 600_000 } };
+  const { tab, script } = await joinScript(t, await startServer(t), { create, viewport });
+  const isInView = async (name) => {
+    const { y, height } = await tab.button(name).boundingBox();
+    assert.ok(y + height <= viewport.height, name);
+  };
+  await tab.move(4);
+  await tab.says(/'s turn/);
+  assert.deepEqual(await tab.page.$$eval("strong", cutOff), []);
+  await script.close();
+  await isInView("Claim win");
+  await tab.press("Resign");
+  await tab.press("Yes, resign");
+  await tab.says(/You lose/);
+  for (const name of ["New game", "Review"]) await isInView(name);
+  await tab.page.evaluate(() => document.documentElement.style.setProperty("font-size", "130%"));
+  assert.deepEqual(await tab.page.$$eval(".seat small", cutOff), []);
+});
+
+test("a phone is offered a sound, and no notification", async (t) => {
+  const userAgent = "Mozilla/5.0 (Linux; Android 10; K) Chrome/120.0.0.0 Mobile Safari/537.36";
+  const tab = await visit(t, (await startServer(t)).url, { userAgent });
+  await tab.press("Play a friend");
+  await tab.page.getByRole("checkbox", { name: "Play a sound while this tab is hidden" }).check();
+  assert.equal(await tab.page.getByText("notify").count(), 0);
 });
 
 test("in forced colours the last move, the active seat and the open board are marked", async (t) => {
@@ -163,8 +194,7 @@ test("a hidden tab calls by its title and icon, and by a sound and a notificatio
   const server = await startServer(t);
   const prepare = (context) =>
     context.addInitScript(() => {
-      Object.assign(window, { isHidden: false, notified: [], notes: 0 });
-      Object.defineProperty(document, "hidden", { get: () => isHidden });
+      Object.assign(window, { notified: [], notes: 0 });
       OscillatorNode.prototype.start = OscillatorNode.prototype.stop = () => notes++;
       window.Notification = class {
         static requestPermission = async () => "granted";
@@ -176,23 +206,22 @@ test("a hidden tab calls by its title and icon, and by a sound and a notificatio
     });
   const tab = await visit(t, server.url, { prepare });
   const { page } = tab;
-  const hide = (hidden) => page.evaluate(`isHidden = ${hidden}; document.dispatchEvent(new Event("visibilitychange"))`);
   const icon = () => page.locator("link[rel=icon]").getAttribute("href");
-  await tab.field("Mark against a friend").selectOption("O");
+  await tab.set("Mark against a friend", "O");
   await tab.press("Play a friend");
   await tab.inviteLink();
   const calmIcon = await icon();
-  await hide(true);
+  await tab.hide(true);
   const ada = await enter(t, server, { type: "join", room: tab.room, name: "Ada" });
   await eventually(() => page.title(), /^Ada is here/);
   assert.notEqual(await icon(), calmIcon);
-  await hide(false);
+  await tab.hide(false);
   assert.deepEqual([await page.title(), await icon()], ["Recursive Tic-Tac-Toe", calmIcon]);
   assert.deepEqual(await page.evaluate("[notified, notes]"), [[], 0]);
 
   await tab.click(page.getByText("Sharing and alerts"));
   await page.getByRole("checkbox", { name: "Sound and notify" }).check();
-  await hide(true);
+  await tab.hide(true);
   await ada.request({ type: "move", cell: 4 });
   await eventually(() => page.title(), /^Your turn/);
   await ada.request({ type: "new_game" });
@@ -242,7 +271,7 @@ test("any name is shown as text, and the layout holds", async (t) => {
     await tab.press("Leave");
     assert.equal((await texts("nav b"))[0], `Against ${name}`);
     assert.deepEqual(await page.evaluate(layoutFaults), [], `the recent room with ${name}`);
-    assert.equal(await page.locator("main img").count(), 0);
+    assert.equal(await page.locator("main img[src=x]").count(), 0);
   }
   assert.equal(boards.size, 1, `the board moved: ${[...boards]}`);
 });

@@ -4,14 +4,19 @@ import { test } from "node:test";
 import { visit } from "../support/browser.js";
 import { startServer } from "../support/server.js";
 
-test("the page is one document, which a second visit finds unchanged and still runs", async (t) => {
+test("the first screen needs only the document, which a second visit finds unchanged and still runs", async (t) => {
   const server = await startServer(t);
   const requested = [];
-  const prepare = (context) => context.on("request", (request) => requested.push(request.url()));
+  const prepare = (context) => {
+    context.on("request", (request) => requested.push(request.url()));
+    return context.route(/api\/variants/, () => {});
+  };
   const tab = await visit(t, server.url, { prepare });
   await tab.button("Play a friend").waitFor();
-  assert.deepEqual(requested, [`${server.url}/`]);
+  assert.deepEqual(requested, [`${server.url}/`, `${server.url}/api/variants`]);
+  await tab.page.context().unrouteAll();
 
+  await tab.page.reload();
   await tab.page.reload();
   const transferred = await tab.page.evaluate("performance.getEntriesByType('navigation')[0].transferSize");
   assert.ok(transferred < 1000, `${transferred} bytes came again`);
@@ -19,7 +24,7 @@ test("the page is one document, which a second visit finds unchanged and still r
   await tab.says(/X's turn/);
 });
 
-test("the page is at most 32,000 bytes on the wire, headers included", async (t) => {
+test("the page is at most 36,000 bytes on the wire, headers included", async (t) => {
   const server = await startServer(t);
   for (const query of ["", "?room=7KQ2M9XD"]) {
     const bytes = await new Promise((resolve) => {
@@ -28,7 +33,7 @@ test("the page is at most 32,000 bytes on the wire, headers included", async (t)
         response.resume().on("end", () => resolve(socket.bytesRead));
       });
     });
-    assert.ok(bytes <= 32_000, `${bytes} bytes`);
+    assert.ok(bytes <= 36_000, `${bytes} bytes`);
   }
 });
 

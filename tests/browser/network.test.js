@@ -118,7 +118,7 @@ test("clicks while offline are not queued, and the page returns as soon as the n
   await x.page.context().setOffline(true);
   await x.says(/Reconnecting.*offline/s);
   for (const cell of [0, 4]) await x.square(cell).click();
-  await x.alerts(/You are offline/);
+  await x.alerts("You are offline. Nothing was sent.");
   assert.equal(await x.page.locator("[data-pending]").count(), 0);
 
   await x.page.context().setOffline(false);
@@ -201,7 +201,7 @@ test("a join or a move whose reply is lost counts once", async (t) => {
 
 test("a reload while the store is down keeps the seat", async (t) => {
   const redis = await startRedis(t);
-  const tab = await visit(t, (await startServer(t, ["--store", redis.url])).url);
+  const tab = await visit(t, (await startServer(t, ["--store", redis.url])).url, { tolerate: /status of 503/ });
   await tab.press("Same device");
   await tab.move(4);
   await redis.kill();
@@ -230,22 +230,83 @@ test("a page whose node is cut off from Redis reconnects unasked, and reaches an
   await tab.move(8);
 });
 
-test("Play a friend works where correspondence is unavailable, as beside an older server", async (t) => {
+test("Play a friend asks again for the same room when the store has failed once", async (t) => {
   const server = await startServer(t);
+  let failures = 1;
   const prepare = (context) =>
     context.routeWebSocket(/ws$/, (link) => {
       const upstream = link.connectToServer();
       link.onMessage((message) => {
-        const { correspondence, id } = JSON.parse(message);
-        if (correspondence) link.send(JSON.stringify({ type: "error", code: "unavailable", id }));
+        const { type, id } = JSON.parse(message);
+        if (type === "create" && failures-- > 0) link.send(JSON.stringify({ type: "error", code: "unavailable", id }));
         else upstream.send(message);
       });
     });
   const tab = await visit(t, server.url, { prepare });
   await tab.press("Play a friend");
   await tab.inviteLink();
-  assert.equal((await roomAt(server, tab.room)).correspondence, false);
-  assert.equal(await tab.page.getByText("Take your time").count(), 0);
+  assert.equal((await roomAt(server, tab.room)).correspondence, true);
+});
+
+test("a silent link is given up sooner under a short clock, and sooner after a move", async (t) => {
+  const blitz = await relayedGame(t, { clock: { initial_ms: 10_000, per_move: true } });
+  await blitz.x.move(4);
+  await blitz.x.stopTime();
+  blitz.relay.freeze();
+  blitz.relay.refusing = true;
+  await blitz.x.page.clock.runFor(4100);
+  await blitz.x.says(/Reconnecting/);
+
+  const { relay, x } = await relayedGame(t);
+  await x.stopTime();
+  relay.freeze();
+  relay.refusing = true;
+  await x.square(4).click();
+  await x.page.clock.runFor(5000);
+  await x.says(/Reconnecting….*The server cannot be reached/s);
+});
+
+test("a review of a past game says when the link to the room is lost, and when the game there has ended", async (t) => {
+  const { relay, x, o } = await relayedGame(t, { name: "Ada", clock: { initial_ms: 600_000 } });
+  await o.request({ type: "resign" });
+  await o.request({ type: "new_game" });
+  await x.press("Accept");
+  await x.says(/You are O/);
+  await x.press("Past games");
+  await x.click(x.page.getByRole("link", { name: "Game 1" }));
+  await x.says(/Move 0 of 0/);
+  relay.refusing = true;
+  relay.cut();
+  await x.sees(/Reconnecting….*cannot be reached/);
+  await o.request({ type: "resign" });
+  relay.refusing = false;
+  await x.sees("The game in your room has ended. O wins because Ada resigned.");
+});
+
+test("a move that was made during a drop is announced, even as the opening of a new game", async (t) => {
+  const { relay, x, o } = await relayedGame(t, { correspondence: true });
+  await x.press("New game");
+  await o.stateWhere(({ players }) => players.X.wants_new_game);
+  relay.refusing = true;
+  relay.cut();
+  await o.request({ type: "new_game" });
+  await o.move(4);
+  relay.refusing = false;
+  await x.hears(/Game 2 has started\.X played centre\./);
+});
+
+test("a seat is not lost when its tab closes before the join is answered", async (t) => {
+  const server = await startServer(t);
+  const relay = await startRelay(t, server);
+  const host = await enter(t, server, { type: "create", mark: "O" });
+  const invite = `${relay.url}?room=${host.room}`;
+  const tab = await visit(t, invite, { tolerate });
+  await tab.says(/is waiting/);
+  relay.holdAnswers();
+  await tab.press("Join game");
+  await host.stateWhere(({ status }) => status === "playing");
+  await tab.page.close();
+  await (await tab.sibling(invite)).says(/Your turn/);
 });
 
 test("under a sub-path, through TLS on an odd port, assets, socket, invite and review all follow", async (t) => {
@@ -257,7 +318,7 @@ test("under a sub-path, through TLS on an odd port, assets, socket, invite and r
   assert.equal(o.page.url(), `${url}?room=${x.room}`);
   await takeTurns([x, o], [0, 3, 1, 4, 2]);
   await x.press("Review");
-  await x.says(/Move 0 of 5/);
+  await x.says(/Move 4 of 5/);
   assert.equal(await x.field("Link to this game").inputValue(), `${url}?variant=recursive&moves=0,3,1,4,2`);
   await x.press("Leave");
   assert.equal(x.page.url(), url);

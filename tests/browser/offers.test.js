@@ -14,7 +14,8 @@ import { startRelay } from "../support/browser-relay.js";
 import { startServer } from "../support/server.js";
 
 const create = { name: "Ada" };
-const card = (tab, text) => eventually(() => tab.page.locator("[data-text=offer]").textContent(), text);
+const card = (tab, text) =>
+  eventually(async () => (await tab.page.locator("#offers p, [data-text=note]").allTextContents()).join(""), text);
 
 test("an offer shows Accept and Decline together, in view, and says what would be thrown away", async (t) => {
   const { tab, script } = await joinScript(t, await startServer(t), { create, viewport: PHONE });
@@ -27,12 +28,14 @@ test("an offer shows Accept and Decline together, in view, and says what would b
       const { y, height } = await tab.button(name).boundingBox();
       assert.ok(y >= 0 && y + height <= viewport.height, `${name} at ${viewport.width}x${viewport.height}`);
     }
+    const [offer, board] = await Promise.all(["#offers", "#board"].map((id) => tab.page.locator(id).boundingBox()));
+    assert.ok(offer.y >= board.y + board.height || offer.x >= board.x + board.width, "it is clear of the board");
   }
   await tab.press("Accept");
   await tab.says(/You are O/);
 });
 
-test("each way in which an offer ends is said for what it is, and stays until it is outdated", async (t) => {
+test("an offer that has ended is given only a cause that this tab knows, and stays until it is outdated", async (t) => {
   const server = await startServer(t);
   const relay = await startRelay(t, server);
   const options = { create, url: relay.url, prepare: installClock, tolerate: CONNECTION_ERRORS };
@@ -49,21 +52,21 @@ test("each way in which an offer ends is said for what it is, and stays until it
   await ask();
   await tab.hears(/You asked for a new game/);
   await script.request({ type: "new_game", accept: false });
-  await card(tab, "Ada declined your request for a new game.");
+  await card(tab, "Your request for a new game is no longer open.");
   await tab.page.clock.fastForward(60_000);
-  await card(tab, "Ada declined your request for a new game.");
+  await card(tab, "Your request for a new game is no longer open.");
 
   await beAsked();
   await script.request({ type: "new_game", accept: false });
-  await card(tab, "Ada withdrew the request for a new game.");
+  await card(tab, "Ada's request for a new game is no longer open.");
 
   await beAsked();
   await tab.press("Decline");
-  await card(tab, "You declined Ada's request for a new game.");
+  await card(tab, "Ada's request for a new game was declined.");
 
   await ask();
   await tab.press("Withdraw");
-  await card(tab, "You withdrew your request for a new game.");
+  await card(tab, "Your request for a new game was withdrawn.");
 
   await ask();
   await tab.move(4);
@@ -76,14 +79,14 @@ test("each way in which an offer ends is said for what it is, and stays until it
   relay.cut();
   await script.stateWhere(({ players }) => !players.X.connected);
   relay.refusing = false;
-  await card(tab, "Your request for a new game lapsed, because your connection dropped.");
+  await card(tab, "Your request for a new game is no longer open.");
 
   await beAsked();
   await script.close();
-  await card(tab, "Ada's request for a new game lapsed, because they left.");
+  await card(tab, "Ada's request for a new game is no longer open.");
 });
 
-test("an offer waits while its owner is away, who is told on return that it was declined", async (t) => {
+test("an offer waits while its owner is away, who is told on return how it stands", async (t) => {
   const server = await startServer(t);
   const { tab, script } = await joinScript(t, server, { create: { ...create, correspondence: true } });
   await tab.move(4);
@@ -96,9 +99,43 @@ test("an offer waits while its owner is away, who is told on return that it was 
   await tab.page.goto(server.url);
   await script.request({ type: "undo", accept: false });
   await tab.page.goto(invite);
-  await card(tab, "Ada declined your request to take back a move.");
+  await card(tab, "Your request for an undo is no longer open.");
   await script.move(0);
   await card(tab, "");
+
+  await tab.press("Undo");
+  await card(tab, "You asked to take back two moves.");
+  await tab.page.goto(server.url);
+  await script.request({ type: "undo", accept: true });
+  await tab.page.goto(invite);
+  await card(tab, "An undo was granted.");
+});
+
+test("every open offer is shown and announced, beside a question too", async (t) => {
+  const { tab, script } = await joinScript(t, await startServer(t), { create });
+  await takeTurns([tab, script], [4, 0]);
+  await tab.press("Undo");
+  await tab.press("Resign");
+  await script.request({ type: "new_game" });
+  await tab.hears(/Ada asked for a new game/);
+  await script.request({ type: "undo" });
+  await card(tab, /^Ada asked to take back a move\.Ada asked for a new game\..*You asked to take back two moves\.$/);
+});
+
+test("an Accept that crosses a Withdraw leaves no request behind", async (t) => {
+  const server = await startServer(t);
+  const relay = await startRelay(t, server);
+  const { tab, script } = await joinScript(t, server, { create, url: relay.url });
+  await script.request({ type: "new_game" });
+  await tab.button("Accept").waitFor();
+  relay.holdAnswers();
+  await script.request({ type: "new_game", accept: false });
+  await tab.press("Accept");
+  await script.stateWhere(({ players }) => players.X.wants_new_game);
+  relay.thaw();
+  await script.stateWhere(({ players }) => !players.X.wants_new_game);
+  await card(tab, "Ada's request for a new game is no longer open.");
+  assert.doesNotMatch(await tab.page.getByRole("log").textContent(), /You asked/);
 });
 
 test("a move is taken back by asking, across a vanish", async (t) => {
@@ -109,11 +146,11 @@ test("a move is taken back by asking, across a vanish", async (t) => {
   await x.press("Undo");
   await o.hears(/Ada asked to take back a move\.$/);
   await o.press("Decline");
-  await card(x, "Bo declined your request to take back a move.");
+  await card(x, "Your request for an undo is no longer open.");
 
   await x.press("Undo");
   await o.button("Accept").press("Enter");
-  await Promise.all([x.shows("XOX XOO ..."), card(x, "Your move was taken back."), x.says(/Your turn/)]);
+  await Promise.all([x.shows("XOX XOO ..."), card(x, "An undo was granted."), x.says(/Your turn/)]);
   await x.move(6);
 });
 
@@ -127,7 +164,7 @@ test("the computer grants an undo at once, and a timed game has none", async (t)
   await tab.hears(/The last move was taken back\.$/);
 
   await tab.press("Leave");
-  await tab.field("Clock against the computer").selectOption("300+5");
+  await tab.set("Clock against the computer", "300+5");
   await tab.press("Play the computer");
   await tab.says(/Your turn/);
   assert.equal(await tab.button("Undo").count(), 0);
@@ -142,6 +179,9 @@ test("a reaction is shown and announced, passes, and can be muted", async (t) =>
   await tab.hears(/Ada says “Good game!”$/);
   await tab.page.clock.runFor(4300);
   await tab.seats("O", /^[^!]*$/);
+
+  await eventually(async () => (await script.request({ type: "react", reaction: "good_game" })).type, "state");
+  await tab.hears(/“Good game!”Ada says “Good game!”$/);
 
   await tab.press("Hello");
   await script.stateWhere(({ reaction }) => reaction.reaction === "hello");

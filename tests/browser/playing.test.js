@@ -1,6 +1,16 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { eventually, installClock, joinScript, meet, takeTurns, visit } from "../support/browser.js";
+import {
+  eventually,
+  installClock,
+  joinScript,
+  meet,
+  roomAt,
+  takeTurns,
+  visit,
+  winningCell,
+} from "../support/browser.js";
+import { openPlayed } from "../support/browser-screens.js";
 import { enter, play, startGame } from "../support/client.js";
 import { startServer } from "../support/server.js";
 
@@ -100,7 +110,7 @@ test("three marks shows which mark goes next, and teaches its rules until a game
   const tab = await visit(t, (await startServer(t)).url);
   await tab.choose("Three marks");
   await tab.press("Same device");
-  await tab.sees(/Your fourth clears your oldest/);
+  await tab.sees(/a fourth clears your oldest/);
   await takeTurns([tab], [1, 6, 4, 7, 8, 0]);
   assert.equal(await tab.nameOf(1), "top centre, X, vanishes next");
   await takeTurns([tab], [2, 5, 6, 4, 3, 1, 0]);
@@ -108,7 +118,44 @@ test("three marks shows which mark goes next, and teaches its rules until a game
   await tab.shows("XO. XOO X..");
   await tab.press("New game");
   await tab.says(/X's turn/);
-  assert.ok(await tab.page.getByText(/Your fourth/).isHidden());
+  assert.ok(await tab.page.locator("#rules p").isHidden());
+});
+
+test("three marks counts down to its draw", async (t) => {
+  const server = await startServer(t);
+  const tab = await visit(t, server.url);
+  const circle = [0, 1, 2, 4, 3, 5, 7, 6];
+  const moves = Array.from({ length: 99 }, (_, ply) => circle[ply % circle.length]);
+  await openPlayed(t, server, tab, "three_marks", moves);
+  await tab.says(/It is a draw in 1 move\./);
+  await tab.move(circle[99 % circle.length]);
+  await tab.says(/drawn, because 100 moves made no line/);
+});
+
+test("beating a level offers the next, and is remembered for that game", async (t) => {
+  const server = await startServer(t);
+  const tab = await visit(t, server.url);
+  await tab.set("Level", "easy");
+  await tab.press("Play the computer");
+  await tab.says(/Your turn/);
+  while (!(await roomAt(server, tab.room)).outcome) await tab.move(await winningCell(server, tab.room));
+  await tab.press("Try medium");
+  await tab.seats("O", /Computer\s+medium/);
+  await tab.press("Leave");
+  await tab.page.reload();
+  const levels = () => tab.field("Level").locator("option").allTextContents();
+  await eventually(levels, ["Easy (beaten)", "Medium", "Hard", "Perfect"]);
+  assert.equal(await tab.field("Level").inputValue(), "medium");
+  await tab.choose("Classic");
+  await eventually(levels, ["Easy", "Medium", "Hard", "Perfect"]);
+});
+
+test("leaving a timed game says that its clock runs on", async (t) => {
+  const { tab, script } = await joinScript(t, await startServer(t), { create: { clock: { initial_ms: 600_000 } } });
+  await takeTurns([tab, script], [4, 0]);
+  await tab.press("Leave");
+  await tab.alerts("The clock runs on in the game that you left.");
+  await eventually(() => tab.recent(), ["Against O Recursive · 0–0 · the clock is running Your turn"]);
 });
 
 test("the clock of the side to move runs down, and low time is announced once", async (t) => {

@@ -12,6 +12,9 @@ test("Review steps through a game, values each free square and names the move th
   await takeTurns([tab], [4, 1, 0, 8, 6, 3, 2]);
   await tab.press("Review");
   await lesson(tab, "Move 2 threw the game: O played top centre, which loses in 6, when top left draws.");
+  await tab.says(/^Move 2 of 7\s+O is about to play top centre/);
+  await tab.sees("Classic. X wins with three in a row.");
+  await tab.press("First");
   await tab.says(/Move 0 of 7/);
   assert.deepEqual(await tab.page.locator("[data-cell]").allInnerTexts(), Array(9).fill("draws"));
 
@@ -30,6 +33,9 @@ test("Review steps through a game, values each free square and names the move th
   await tab.type("Left");
   await tab.press("Previous");
   await tab.says(/Move 5 of 7/);
+  assert.match(await tab.field("Link to this game").inputValue(), /&step=5$/);
+  await tab.page.reload();
+  await tab.says(/Move 5 of 7/);
 
   await tab.press("Back to the room");
   await tab.says(/X wins with three in a row/);
@@ -38,7 +44,7 @@ test("Review steps through a game, values each free square and names the move th
 test("Review blames only what cost the result", async (t) => {
   const { url } = await startServer(t);
   const tab = await visit(t, `${url}/?variant=classic&moves=4,1&end=timeout&winner=O`);
-  await tab.sees("O wins because X ran out of time.");
+  await tab.sees("Classic. O wins because X ran out of time.");
   await lesson(tab, "X was not losing on the board, so no move cost the game.");
   await tab.type("End");
   await tab.says(/O wins because X ran out of time/);
@@ -54,15 +60,27 @@ test("Review blames only what cost the result", async (t) => {
 
   await tab.page.goto(`${url}/?variant=recursive&moves=7,3,1,4,0,8,2`);
   await lesson(tab, /^Move 6 threw the game: O played bottom right, which loses in 2, when middle right wins in 1\.$/);
-  await tab.press("Show that move");
   await tab.says(/^Move 6 of 7\s+O is about to play bottom right/);
 
   await tab.page.goto(`${url}/?variant=classic&moves=4,0`);
   await lesson(tab, "No move threw this game.");
 });
 
+test("in ultimate, the move that is blamed and the figures for it are those on the board", async (t) => {
+  const { url } = await startServer(t);
+  const moves =
+    "40,38,23,48,28,12,34,66,30,29,21,32,47,25,64,15,54,0,8,73,10,9,6,59,45,7,70,68,52,67,41,50,51,56,20,26,72,1,22,39,31,36,3,37";
+  const tab = await visit(t, `${url}/?variant=ultimate&moves=${moves}`);
+  await tab.says(/is about to play/);
+  const [played, best] = ["[data-ghost][data-worth=other]", "[data-worth=best]"].map((selector) =>
+    tab.page.locator(selector).first(),
+  );
+  await lesson(tab, new RegExp(`had ${await played.innerText()}%, when .* had ${await best.innerText()}%\\.$`));
+  assert.ok(await played.locator("svg").isHidden(), "no mark lies under the number");
+});
+
 test("any square can be played to try another line, with a way back", async (t) => {
-  const tab = await visit(t, `${(await startServer(t)).url}/?variant=classic&moves=4,1,0,8`);
+  const tab = await visit(t, `${(await startServer(t)).url}/?variant=classic&moves=4,1,0,8&step=0`);
   await tab.move(4);
   await tab.says(/Move 1 of 4/);
   await takeTurns([tab], [0, 8]);
@@ -78,7 +96,7 @@ test("any square can be played to try another line, with a way back", async (t) 
 
 test("a review's link needs no room and shows the vanishes, and arrows still step after Copy", async (t) => {
   const { port } = await startServer(t);
-  const link = `http://${ELSEWHERE}:${port}/?variant=recursive&moves=0,1,2,4,3,5,7,6,8,0,1,2`;
+  const link = `http://${ELSEWHERE}:${port}/?variant=recursive&moves=0,1,2,4,3,5,7,6,8,0,1,2&step=0`;
   const tab = await visit(t, link);
   await tab.says(/Move 0 of 12\s+X to move/);
   assert.equal(await tab.field("Link to this game").inputValue(), link);
@@ -89,6 +107,11 @@ test("a review's link needs no room and shows the vanishes, and arrows still ste
   await tab.shows("O.X XOO OXX");
   await tab.says(/The mark at top centre vanished/);
   assert.equal(await tab.square(2).innerText(), "vanishes next");
+
+  await tab.page.goto(`${link.split("?")[0]}?variant=three_marks&moves=0,1,2,4,3,5&step=5`);
+  await tab.move(6);
+  await tab.says(/Trying another line/);
+  await eventually(() => tab.square(0).innerText(), "vanishes next");
 });
 
 test("a player in Review is still in the room, and is shown and told its offers", async (t) => {
@@ -97,13 +120,13 @@ test("a player in Review is still in the room, and is shown and told its offers"
   await script.request({ type: "resign" });
   await tab.press("New game");
   await tab.press("Review");
-  await tab.sees("X wins because Ada resigned.");
+  await tab.sees("Recursive. X wins because Ada resigned.");
   assert.match(tab.page.url(), /\?variant=recursive&moves=4&end=resignation&winner=X$/);
   const { connected, wants_new_game } = (await script.request({ type: "sync" })).players.X;
   assert.deepEqual([connected, wants_new_game], [true, true]);
 
   await script.request({ type: "new_game", accept: false });
-  await tab.sees("Ada declined");
+  await tab.sees("is no longer open");
   await tab.page.reload();
   await script.request({ type: "new_game" });
   await tab.hears(/Ada asked for a new game\./);
@@ -113,14 +136,14 @@ test("a player in Review is still in the room, and is shown and told its offers"
 
 test("Review says when the server cannot be reached, and recovers", async (t) => {
   const server = await startServer(t);
-  const tab = await visit(t, server.url, { tolerate: new RegExp(`${CONNECTION_ERRORS.source}|ERR_CONNECTION`) });
+  const tab = await visit(t, server.url, { tolerate: CONNECTION_ERRORS });
   await tab.press("Same device");
   await takeTurns([tab], [0, 3, 1, 4, 2]);
   await server.stop();
   await tab.press("Review");
   await tab.says(/The server cannot be reached/);
   await server.start();
-  await tab.says(/Move 0 of 5\s+X to move/);
+  await tab.says(/Move 4 of 5\s+O is about to play/);
 });
 
 test("a link to an impossible game says why, and offers a way on", async (t) => {

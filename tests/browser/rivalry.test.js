@@ -30,7 +30,7 @@ test("two games and a rematch, across a restart and a change of device, leave bo
     await tab.field("Your name").fill("Ada");
     await tab.choose("Classic");
     await tab.press("Play a friend");
-    await tab.sees(/this room is kept for 30 days/);
+    await tab.sees(/this room is kept for 30 days.*keep your seat's link/);
     return tab.inviteLink();
   });
   const room = new URL(invite).searchParams.get("room");

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { CONNECTION_ERRORS, ELSEWHERE, joinScript, meet, takeTurns, visit } from "../support/browser.js";
-import { enter } from "../support/client.js";
+import { CONNECTION_ERRORS, ELSEWHERE, eventually, joinScript, meet, takeTurns, visit } from "../support/browser.js";
+import { enter, startGame } from "../support/client.js";
 import { startServer } from "../support/server.js";
 
 test("a seat survives a reload, and a closed browser", async (t) => {
@@ -93,6 +93,33 @@ test("a second player in the same browser has a name of their own, and each tab 
   await takeTurns([x, o], [4, 0]);
   await Promise.all([x.seats("X", /Ada\s+you/), o.seats("O", /Bo\s+you/)]);
   await (await x.sibling(link)).says(/You are X/);
+});
+
+test("a friend's seat link does not displace your own seat, and its row can be removed and put back", async (t) => {
+  const server = await startServer(t);
+  const { tab, script } = await joinScript(t, server, { create: { name: "Ada" } });
+  const invite = tab.page.url();
+  await tab.page.goto(`${invite}#seat=${script.token}`);
+  await tab.says(/You are O/);
+  await (await tab.sibling(invite)).says(/You are X/);
+
+  await tab.press("Leave");
+  const titles = () => tab.page.locator("nav:visible b").allInnerTexts();
+  await eventually(titles, ["Against Ada", "Against X"]);
+  await tab.click(tab.button("Remove").last());
+  await eventually(titles, ["Against Ada"]);
+  assert.ok(!(await tab.page.evaluate("JSON.stringify(localStorage)")).includes(script.token));
+  await tab.press("Put back");
+  await eventually(titles, ["Against Ada", "Against X"]);
+});
+
+test("a seat link that was cut short says so", async (t) => {
+  const server = await startServer(t);
+  const { room, x } = await startGame(t, server);
+  for (const length of [0, 10]) {
+    const tab = await visit(t, `${server.url}/?room=${room}#seat=${x.token.slice(0, length)}`);
+    await tab.says(/That link opens no seat\s+It may have been cut short/);
+  }
 });
 
 test("a room that is not found keeps its seat, marked, and opens when it is back", async (t) => {

@@ -18,7 +18,7 @@ async function sought(server) {
 
 test("Quick match pairs two browsers, though the first reloads and the server restarts", async (t) => {
   const server = await startServer(t);
-  const first = await seeker(t, server, { tolerate: new RegExp(`${CONNECTION_ERRORS.source}|ERR_CONNECTION`) });
+  const first = await seeker(t, server, { tolerate: CONNECTION_ERRORS });
   await first.page.reload();
   await first.says(/Finding an opponent/);
   await server.stop("SIGKILL");
@@ -83,22 +83,28 @@ test("a seeker plays the computer, stays in the queue over a reload, and is brou
   await tab.sees(/You are still in the queue for Recursive/);
   await tab.says(/Your turn/);
 
+  await tab.hide(true);
   const stranger = await enter(t, server, { type: "match", name: "Cy" });
   await tab.seats(stranger.state.you, /Cy\s+here/);
+  await tab.alerts(/An opponent has arrived/);
+  assert.match(await tab.page.title(), /^Cy is here/);
   await tab.shows("... ... ...");
   assert.equal(tab.room, stranger.room);
   assert.equal(await tab.button("Stop looking").count(), 0);
 });
 
-test("Stop looking leaves the queue, and keeps the game against the computer", async (t) => {
+test("Stop looking leaves the queue for good, and keeps the game against the computer", async (t) => {
   const server = await startServer(t);
   const tab = await seeker(t, server, { prepare: installClock });
   await tab.page.clock.fastForward(5100);
   await tab.press("Play the computer");
   await tab.move(4);
+  await tab.press("Past games");
   await tab.press("Stop looking");
   await eventually(() => sought(server), []);
+  await tab.page.goBack();
   await tab.says(/Your turn/);
+  assert.deepEqual([await sought(server), await tab.button("Stop looking").count()], [[], 0]);
   assert.equal((await roomAt(server, tab.room)).moves[0], 4);
 });
 

@@ -1,7 +1,7 @@
 // What hands, keyboards and browsers do that nobody meant.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { eventually, installClock, joinScript, roomAt, takeTurns, visit } from "../support/browser.js";
+import { eventually, installClock, joinScript, roomAt, takeTurns, visit, winningCell } from "../support/browser.js";
 import { startServer } from "../support/server.js";
 
 /** Clicks at the middle of `control`, waits for `between`, and clicks again as if 200 ms had passed. */
@@ -25,7 +25,7 @@ async function doubleClick({ page }, control, between) {
 
 test("a double click is one action, and a press elsewhere or a key works at once", async (t) => {
   const server = await startServer(t);
-  const tab = await visit(t, server.url, { viewport: { width: 768, height: 1024 } });
+  const tab = await visit(t, server.url, { viewport: { width: 390, height: 844 } });
   const hit = await doubleClick(tab, tab.button("Play the computer"), () => tab.says(/Your turn/));
   assert.match(hit, /data-cell/, "the second click must land on a square, or this test shows nothing");
   await tab.move(0);
@@ -37,6 +37,21 @@ test("a double click is one action, and a press elsewhere or a key works at once
   await doubleClick(tab, tab.button("Leave"), () => tab.button("Play a friend").waitFor());
   assert.ok(await tab.page.getByRole("radio", { name: "Recursive" }).isChecked());
   assert.equal(tab.room, null);
+});
+
+test("a control that appears, moves or changes its game unasked ignores the pointer for a moment", async (t) => {
+  const { tab, script } = await joinScript(t, await startServer(t), { viewport: { width: 390, height: 844 } });
+  const asks = (accept) => () => script.request({ type: "new_game", accept });
+  assert.equal(await tab.hitAsItAppears("[data-action=accept]", asks(true)), "DIV");
+  await tab.settles();
+  assert.equal(await tab.hitAsItAppears("#offers[hidden] ~ * #resign", asks(false)), "DIV");
+
+  await tab.move(4);
+  await tab.press("New game");
+  await tab.button("Withdraw").waitFor();
+  assert.equal(await tab.hitAsItAppears("[data-cell='4'][data-mark='']", asks(true)), "SECTION");
+  await script.move(0);
+  await tab.move(4);
 });
 
 test("a double click on a square sends one move, so no refusal follows it", async (t) => {
@@ -69,11 +84,11 @@ test("New game asks first where nobody else would have to agree", async (t) => {
   }
 });
 
-test("Enter in Your name is no error, and a full name is cut at its end between whole characters", async (t) => {
+test("Enter in Your name leads on to the ways to play, and a full name is cut at its end between whole characters", async (t) => {
   const tab = await visit(t, (await startServer(t)).url);
   const name = tab.field("Your name");
   await name.press("Enter");
-  assert.equal(await tab.page.getByRole("alert").textContent(), "");
+  assert.equal(await tab.focused(), "Play a friend");
 
   const family = "👨‍👩‍👧‍👦";
   await name.fill(family.repeat(5));
@@ -98,8 +113,8 @@ test("a translated page works, and text that has not changed is left alone", asy
       }
     });
   await translate();
-  await tab.field("Mark against the computer").selectOption({ label: "¿As O?" });
-  await tab.field("Level").selectOption({ label: "¿Easy?" });
+  await tab.set("Mark against the computer", { label: "¿As O?" });
+  await tab.set("Level", { label: "¿Easy?" });
   await tab.press("Play the computer");
   await tab.says(/Your turn\s+You are O/);
   await translate();
@@ -107,18 +122,16 @@ test("a translated page works, and text that has not changed is left alone", asy
   await tab.says(/¿Your turn\?/);
 });
 
-test("the computer's answer waits while a mark vanishes, so that each is seen", async (t) => {
+test("the computer's answer waits while a mark vanishes, so that each is seen, but never on the player's clock", async (t) => {
   const server = await startServer(t);
   const tab = await visit(t, server.url, { prepare: installClock });
   await tab.choose("Three marks");
-  await tab.field("Level").selectOption("perfect");
+  await tab.set("Level", "perfect");
   await tab.press("Play the computer");
   // X plays its best, so that the game outlasts the first two vanishes.
   const playBest = async () => {
     await tab.says(/Your turn/);
-    const { moves } = await roomAt(server, tab.room);
-    const { positions } = await (await fetch(`${server.url}/api/analysis?variant=three_marks&moves=${moves}`)).json();
-    await tab.move(positions.at(-1).options.find(({ result }) => result === "win").cell);
+    await tab.move(await winningCell(server, tab.room));
   };
   for (let turn = 0; turn < 3; turn++) await playBest();
   await tab.stopTime();
@@ -127,7 +140,18 @@ test("the computer's answer waits while a mark vanishes, so that each is seen", 
   assert.equal(moves.length, 8, "the server has the answer already");
   await tab.says(/Computer is thinking/);
   assert.match(await tab.nameOf(moves[1]), /O, vanishes next/);
+  await tab.page.locator("[data-cell][data-mark='']").first().click({ force: true });
+  await tab.alerts("Wait for your opponent's move.");
   await tab.page.clock.runFor(900);
+  await tab.says(/Your turn/);
+
+  await tab.page.clock.resume();
+  await tab.press("Leave");
+  await tab.set("Clock against the computer", "300+5");
+  await tab.press("Play the computer");
+  for (let turn = 0; turn < 3; turn++) await playBest();
+  await tab.stopTime();
+  await playBest();
   await tab.says(/Your turn/);
 });
 
@@ -135,6 +159,7 @@ test("a scroll does not carry into the next game", async (t) => {
   const { tab, script } = await joinScript(t, await startServer(t), { viewport: { width: 320, height: 454 } });
   await takeTurns([tab, script], [0, 3, 1, 4, 2]);
   await tab.press("New game");
+  await tab.press("Good game");
   assert.ok((await tab.page.evaluate("scrollY")) > 0);
   await script.stateWhere(({ players }) => players.X.wants_new_game);
   await script.request({ type: "new_game" });

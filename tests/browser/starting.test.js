@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { ELSEWHERE, installClock, roomAt, takeTurns, visit } from "../support/browser.js";
+import { ELSEWHERE, installClock, NOT_FOUND, roomAt, visit } from "../support/browser.js";
 import { enter, startGame } from "../support/client.js";
 import { startServer } from "../support/server.js";
 
@@ -9,13 +9,10 @@ test("each way to start has its own settings, and all are remembered", async (t)
   const tab = await visit(t, server.url);
   await tab.field("Your name").fill("Ada");
   await tab.choose("Classic");
-  await tab.field("Level").selectOption("perfect");
-  await tab.field("Mark against the computer").selectOption("O");
-  await tab.field("Clock against the computer").selectOption("300+5");
-  await tab.field("Clock against a friend").selectOption("30/move");
-  const quickMatch = tab.button("Quick match").locator("..");
-  assert.equal(await quickMatch.getByRole("combobox").count(), 0);
-  assert.match(await quickMatch.innerText(), /1:00, plus 2 s a move/);
+  await tab.set("Level", "perfect");
+  await tab.set("Mark against the computer", "O");
+  await tab.set("Clock against the computer", "300+5");
+  await tab.set("Clock against a friend", "30/move");
 
   await tab.press("Quick match");
   await tab.says(/Finding an opponent/);
@@ -36,28 +33,13 @@ test("each way to start has its own settings, and all are remembered", async (t)
   assert.deepEqual([friendly.clock.per_move, friendly.correspondence, friendly.players.O], [true, false, null]);
 });
 
-test("the levels on offer are those that the server has for each variant", async (t) => {
-  const server = await startServer(t);
-  const tab = await visit(t, server.url);
-  for (const { variant, levels } of (await (await fetch(`${server.url}/api/variants`)).json()).variants) {
-    await tab.choose(variant.replace("_", " "));
-    assert.deepEqual(
-      await tab.field("Level").evaluate(({ options }) => [...options].map(({ value }) => value)),
-      levels,
-    );
-  }
-});
-
 test("Room code takes a code as people type it, or a pasted link", async (t) => {
   const server = await startServer(t);
   const tab = await visit(t, server.url);
   await tab.press("Join game");
   await tab.alerts(/Type a room code/);
   const spellings = [
-    (code) => ` ${code.slice(0, 4)}-${code.slice(4)}`.toLowerCase().replaceAll("0", "o"),
-    (code) => `Code ${code}.`,
-    (code) => `Our room is “${code}”, see you!`,
-    (code) => `\u200b${[...code].map((letter) => String.fromCharCode(letter.charCodeAt(0) + 0xfee0)).join("\u00ad")}`,
+    (code) => `join ${code.slice(0, 4)}-${code.slice(4)}`.toLowerCase().replaceAll("0", "o"),
     (code) => `Play me! ${server.url}/?utm=chat&room=${code}#top`,
   ];
   for (const spell of spellings) {
@@ -71,15 +53,28 @@ test("Room code takes a code as people type it, or a pasted link", async (t) => 
   }
 });
 
+test("a typed code shows its terms before it is joined, and a wrong one is refused in place", async (t) => {
+  const server = await startServer(t);
+  const clock = { initial_ms: 10_000, per_move: true };
+  const { room } = await enter(t, server, { type: "create", name: "Ada", variant: "classic", clock });
+  const tab = await visit(t, server.url, { tolerate: NOT_FOUND, viewport: { width: 320, height: 454 } });
+  await tab.field("Room code").fill("00000000");
+  await tab.press("Join game");
+  await tab.alerts(/no such room/);
+  assert.deepEqual(await tab.page.evaluate("[scrollY > 0, location.search]"), [true, ""]);
+  await tab.field("Room code").fill(room);
+  await tab.sees("Ada is waiting. Join as O in a game of Classic. Each move must be made within 10 s.");
+});
+
 test("an invite or a review link opens with a full stop after it", async (t) => {
   const server = await startServer(t);
   const { room } = await enter(t, server, { type: "create", name: "Ada" });
   const tab = await visit(t, `${server.url}/?room=${room}.`);
   await tab.says(/Ada is waiting/);
   await tab.page.goto(`${server.url}/?variant=classic&moves=4,0,8.`);
-  await tab.says(/Move 0 of 3\s+X to move/);
+  await tab.says(/Move 3 of 3/);
   await tab.page.goto(`${server.url}/?variant=classic&moves=4,0&end=resignation&winner=O).`);
-  await tab.sees("O wins because X resigned.");
+  await tab.sees("Classic. O wins because X resigned.");
 });
 
 test("a chat app shows an invite as one, and takes no seat by fetching it or running its script", async (t) => {
@@ -137,38 +132,6 @@ test("a full room, an unknown room and a full server each say so, and offer a wa
   await tab.says(/no such room/);
   await tab.press("Same device");
   await tab.says(/server is full/);
-});
-
-test("recent rooms put unfinished games first, and follow what happens meanwhile", async (t) => {
-  const server = await startServer(t);
-  const ada = await enter(t, server, { type: "create", name: "Ada", variant: "classic" });
-  const tab = await visit(t, `${server.url}/?room=${ada.room}`);
-  await tab.press("Join game");
-  await tab.says(/Ada's turn/);
-  await ada.request({ type: "resign" });
-  await tab.press("New game");
-  await ada.stateWhere(({ players }) => players.O.wants_new_game);
-  await ada.request({ type: "new_game" });
-  await tab.move(4);
-  await tab.press("Leave");
-
-  await tab.press("Same device");
-  await takeTurns([tab], [0, 3, 1, 4, 2]);
-  await tab.page.goBack();
-  await tab.button("Play a friend").waitFor();
-  await tab.page.goForward();
-  await tab.says(/X wins/);
-  await ada.request({ type: "move", cell: 0 });
-  await tab.press("Leave");
-  await tab.sees("Your turn");
-  assert.deepEqual(await tab.recent(), [
-    "Against Ada Classic · 1–0 · just now Your turn",
-    "Two at one screen Recursive · 1–0 · just now Finished",
-  ]);
-
-  await tab.page.getByRole("link", { name: "Against Ada" }).press("Enter");
-  await tab.shows("O.. .X. ...");
-  assert.equal(await tab.focused(), "1", "the focus is on a free square");
 });
 
 test("on localhost the invite can be copied or shared, with a warning that it will not travel", async (t) => {

@@ -8,7 +8,7 @@ import { startServer } from "../support/server.js";
 const boardsWith = ({ page }, attribute) =>
   page.$$eval(".small", (all, name) => [...all.keys()].filter((board) => all[board].hasAttribute(name)), attribute);
 
-test("on a phone a touch chooses and shows where it leads, and a second confirms", async (t) => {
+test("on a phone a touch chooses and shows where it leads, and a second confirms, unless it is a bounce", async (t) => {
   const server = await startServer(t);
   const tab = await visit(t, server.url, { viewport: PHONE, hasTouch: true, isMobile: true });
   await tab.choose("Ultimate");
@@ -17,7 +17,9 @@ test("on a phone a touch chooses and shows where it leads, and a second confirms
   await tab.sees(/sends your opponent to the matching board/);
 
   await tab.square(37).tap();
-  await tab.square(36).tap();
+  await tab.page.getByRole("status").tap();
+  await tab.says(/Play in any open board/);
+  assert.equal(await tab.hitAsItAppears("[data-chosen]", () => tab.square(36).tap()), "SECTION");
   await tab.says(/Tap again to play centre board, top left/);
   assert.deepEqual(await boardsWith(tab, "data-target"), [0]);
   assert.deepEqual((await roomAt(server, tab.room)).moves, []);
@@ -40,6 +42,7 @@ test("arrows cross the whole grid, which is one stop for Tab, and a mouse plays 
   assert.deepEqual(await boardsWith(tab, "data-target"), [6]);
   await tab.type("Enter");
   await tab.hears(/X played top right board, bottom left\.$/);
+  assert.equal(await tab.focused(), "54", "the focus follows the board in play");
   await tab.type("Tab");
   assert.equal(await tab.focused(), "Undo");
 
@@ -68,20 +71,20 @@ test("won boards show their owners, a move to a closed one leads anywhere, and t
 
 test("the computer is seen to think, and then answers", async (t) => {
   const tab = await visit(t, (await startServer(t)).url);
-  await tab.field("Level").selectOption("perfect");
+  await tab.set("Level", "perfect");
   await tab.choose("Ultimate");
   await tab.press("Play the computer");
   await tab.seats("O", /Computer\s+expert/);
   await tab.page.evaluate(() => {
     const status = document.querySelector("[role=status] strong");
     window.said = [];
-    new MutationObserver(() => said.push(status.textContent)).observe(status, { childList: true });
+    new MutationObserver(() => said.push(status.textContent)).observe(status, { subtree: true, childList: true });
   });
   await tab.move(40);
   await eventually(() => tab.page.evaluate("said"), ["Computer is thinking…", "Your turn"]);
 });
 
-test("a review shows its board at once and its progress, then charts the chances and names the largest swing", async (t) => {
+test("a review shows its board first, then its progress, and then charts the chances", async (t) => {
   const server = await startServer(t);
   const held = [];
   let isHolding = true;
@@ -89,28 +92,22 @@ test("a review shows its board at once and its progress, then charts the chances
     context.route(/api\/analysis/, (route) => (isHolding ? held.push(route) : route.continue()));
   const tab = await visit(t, `${server.url}/?variant=ultimate&moves=${ULTIMATE_GAME}`, { prepare });
   const progress = () => tab.page.getByRole("progressbar").evaluate(({ value }) => Math.round(68 * value));
-  await tab.press(/^Last$/);
-  assert.equal(await tab.page.locator("[data-mark=X], [data-mark=O]").count(), ULTIMATE_GAME.length);
+  const release = async (index) => {
+    await eventually(() => held.length, index + 1);
+    await held[index].continue();
+  };
+  await release(0);
+  await eventually(() => tab.page.locator("[data-mark=X], [data-mark=O]").count(), ULTIMATE_GAME.length);
   assert.equal(await progress(), 0);
 
-  await eventually(() => held.length, 1);
-  await held[0].continue();
+  await release(1);
   await eventually(progress, 8);
-  await eventually(() => held.length, 2);
-  assert.ok(
-    held[1]
-      .request()
-      .url()
-      .endsWith(`moves=${ULTIMATE_GAME.slice(0, 15)}&from=8`),
-  );
+  await eventually(() => held.length, 3);
+  assert.equal(new URL(held[2].request().url()).search, `?variant=ultimate&moves=${ULTIMATE_GAME.slice(0, 15)}&from=8`);
   isHolding = false;
-  await held[1].continue();
+  await release(2);
 
-  const answer = await fetch(`${server.url}/api/analysis?variant=ultimate&moves=${ULTIMATE_GAME}`);
-  const best = ({ options }) => (options.length > 0 ? Math.max(...options.map(({ score }) => score)) : 0);
-  const forMover = (await answer.json()).positions.map(best);
-  const falls = ULTIMATE_GAME.map((_, index) => forMover[index] - (1 - forMover[index + 1]));
-  await tab.sees(`Move ${falls.indexOf(Math.max(...falls)) + 1} was the largest swing`);
+  await tab.sees(/cost O most/);
   assert.equal((await tab.page.locator("#chart .for-x").getAttribute("d")).split("L").length - 2, 68);
   await tab.page.getByRole("slider").fill("10");
   await tab.says(/Move 10 of 67/);

@@ -22,6 +22,10 @@ export async function openPlayed(t, server, tab, variant, moves) {
 async function walkLobby(t, server, tab, inspect) {
   const open = (query) => tab.page.goto(`${server.url}/${query}`);
   await inspect("home");
+  await tab.choose("Ultimate");
+  await tab.click(tab.page.getByText("Settings"));
+  await inspect("settings");
+  await tab.choose("Recursive");
 
   await enter(t, server, { type: "match", variant: "ultimate" });
   await tab.press("Quick match");
@@ -81,7 +85,7 @@ async function walkGame(t, server, tab, inspect) {
   await inspect("finished");
 
   await tab.press("Review");
-  await tab.press("Show that move");
+  await tab.says(/is about to play/);
   await inspect("review");
   await tab.press("Back to the room");
 
@@ -99,7 +103,7 @@ async function walkUltimate(t, server, tab, inspect) {
   await inspect("ultimate");
 
   await tab.page.goto(`${server.url}/?variant=ultimate&moves=${ULTIMATE_GAME}`);
-  await tab.press("Show that move");
+  await tab.says(/is about to play/);
   await inspect("ultimate review");
   await tab.page.getByRole("slider").fill("20");
   await inspect("ultimate estimates");
@@ -109,6 +113,10 @@ async function walkUltimate(t, server, tab, inspect) {
 export async function walkScreens(t, server, tab, inspect) {
   for (const walk of [walkLobby, walkGame, walkUltimate]) await walk(t, server, tab, inspect);
 
+  const cy = await enter(t, server, { type: "create", name: "Cy", mark: "O", correspondence: true });
+  await tab.page.goto(`${server.url}/?room=${cy.room}`);
+  await tab.press("Join game");
+  await tab.says(/Your turn/);
   await tab.press("Leave");
   await inspect("recent");
 
@@ -116,6 +124,6 @@ export async function walkScreens(t, server, tab, inspect) {
   await server.stop();
   await tab.says(/Reconnecting/);
   await tab.square(6).dispatchEvent("click");
-  await tab.alerts(/offline/);
+  await tab.alerts(/Nothing was sent/);
   await inspect("offline");
 }

@@ -12,7 +12,10 @@ import { PATIENCE_MS, until } from "./wait.js";
 export const ELSEWHERE = "game.test";
 
 /** What Chromium itself logs when a server cannot be reached. */
-export const CONNECTION_ERRORS = /^WebSocket connection to .* failed/;
+export const CONNECTION_ERRORS = /^WebSocket connection to .* failed|ERR_CONNECTION|ERR_EMPTY_RESPONSE/;
+
+/** What it logs when a look-up finds nothing. */
+export const NOT_FOUND = /status of 404/;
 
 export function launch() {
   const folders = process.env.PATH.split(delimiter);
@@ -93,8 +96,41 @@ class Tab {
     this.#lastPressX = box.x + across;
   }
 
+  /** Chooses in one of the lists that the home screen folds away. */
+  async set(name, option) {
+    await this.page.locator("#settings").evaluate((settings) => settings.setAttribute("open", ""));
+    await this.field(name).selectOption(option);
+  }
+
   choose(variant) {
     return this.page.getByRole("radio", { name: variant }).check();
+  }
+
+  /** Makes the page believe that its tab is hidden, or seen again. */
+  hide(hidden) {
+    return this.page.evaluate((value) => {
+      Object.defineProperty(document, "hidden", { value, configurable: true });
+      document.dispatchEvent(new Event("visibilitychange"));
+    }, hidden);
+  }
+
+  /** The kind of element that a finger would hit at `selector`, in the very moment that `cause` makes it match. */
+  async hitAsItAppears(selector, cause) {
+    await this.page.evaluate((selector) => {
+      window.hit = new Promise((resolve) => {
+        new MutationObserver(() => {
+          const box = document.querySelector(selector)?.getBoundingClientRect();
+          if (box?.width) resolve(document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2).tagName);
+        }).observe(document.body, { subtree: true, attributes: true });
+      });
+    }, selector);
+    await cause();
+    return this.page.evaluate("hit");
+  }
+
+  /** Until no control is ignoring the pointer. */
+  settles() {
+    return eventually(() => this.page.locator("[data-fresh]:visible").count(), 0);
   }
 
   /** What the live log has announced comes to match `pattern`. */
@@ -250,5 +286,13 @@ export async function joinScript(t, server, { create, url = `${server.url}/`, ..
 }
 
 export const roomAt = async (server, code) => (await fetch(`${server.url}/api/rooms/${code}`)).json();
+
+/** The move that wins soonest for the side to move, in a solved game. */
+export async function winningCell(server, code) {
+  const { variant, moves } = await roomAt(server, code);
+  const { positions } = await (await fetch(`${server.url}/api/analysis?variant=${variant}&moves=${moves}`)).json();
+  const wins = positions.at(-1).options.filter(({ result }) => result === "win");
+  return wins.sort((a, b) => a.plies - b.plies)[0].cell;
+}
 
 export const PHONE = { width: 320, height: 568 };

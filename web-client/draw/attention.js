@@ -22,8 +22,11 @@ export function allowSound() {
   audio.resume();
 }
 
-/** Resolves to whether notifications may be shown. */
-export const askToNotify = async () => (await globalThis.Notification?.requestPermission()) === "granted";
+/** Phones show notifications only from a service worker, so they are offered the sound alone. */
+export const canNotify = "Notification" in window && !/Android|Mobi/.test(navigator.userAgent);
+
+/** Resolves to whether notifications, if they were offered, may be shown. */
+export const askToNotify = async () => !canNotify || (await Notification.requestPermission()) === "granted";
 
 function chime() {
   if (audio?.state !== "running") return;
@@ -42,12 +45,9 @@ function chime() {
 function ring(body) {
   chime();
   notification?.close();
-  try {
-    notification = new Notification(SAY.title, { body, icon: "icon-192.png" });
-    notification.onclick = () => focus();
-  } catch {
-    // Phones show notifications only from a service worker. They still get the sound.
-  }
+  if (!canNotify) return;
+  notification = new Notification(SAY.title, { body, icon: "icon-192.png" });
+  notification.onclick = () => focus();
 }
 
 /**
@@ -57,8 +57,8 @@ function ring(body) {
  * @param {boolean} isInTouch false while reconnecting, after which the same call is no news
  */
 export function drawAttention(standing, arrival, mayRing, isInTouch) {
-  missed = document.hidden && isInTouch && !standing ? arrival || missed : "";
-  const call = standing || missed;
+  missed = document.hidden && isInTouch ? arrival || missed : "";
+  const call = [missed, standing].filter(Boolean).join(" ");
   const news = (standing !== calledFor && standing) || arrival;
   if (!document.hidden) notification?.close();
   else if (mayRing && news) ring(news);

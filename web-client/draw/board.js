@@ -1,4 +1,4 @@
-// Draws a position of 9 or 81 squares. The server says what is legal, what vanishes and what won.
+// Draws a position of 9 or 81 squares. The server says what is legal, where a move leads, what vanishes and what won.
 import { bestOf, compare, scoreOf } from "../lesson.js";
 import { boardOf } from "../protocol.js";
 import { ageName, boardName, percent, squareName, worth } from "../words.js";
@@ -17,11 +17,10 @@ import { find, findAll, setAttributes, setText, stamp } from "./dom.js";
  * @property {number | null} [ghost] a free square that shows the mover's mark, pale
  * @property {string} ghostIs why it does
  * @property {number | null} chosen
- * @property {number | null} aimed the square whose destination is shown, in ultimate
+ * @property {number[]} [targets] the boards to which the square in hand would send the opponent
  * @property {Option[]} [options]
  */
 
-const LINES = ["012", "345", "678", "036", "147", "258", "048", "246"].map((line) => [...line].map(Number));
 const NINE = [...Array(9).keys()];
 /** @type {Record<string, number[]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -29,6 +28,7 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 const grid = find("#squares");
 /** @type {HTMLElement[]} */
 let squares = [];
+let wasPlayable = "";
 
 /** The column and row of one of nine. @param {number} index */
 const place = (index) => [index % 3, Math.floor(index / 3)];
@@ -60,17 +60,8 @@ export function moveFocus(cell, key) {
   return true;
 }
 
-/** The boards that a move to `cell` would leave open to the opponent. @param {Position} position @param {number} cell */
-function destinations({ board, boards = [], turn }, cell) {
-  const marks = NINE.map((square) => (square === cell % 9 ? turn : board[9 * boardOf(cell) + square]));
-  const closes = marks.every(Boolean) || LINES.some((line) => line.every((square) => marks[square] === turn));
-  const open = NINE.filter((each) => !boards[each] && !(closes && each === boardOf(cell)));
-  return open.includes(cell % 9) ? [cell % 9] : open;
-}
-
 /** @param {BoardView} view */
-function drawSmallBoards({ position, legal, playable, aimed }) {
-  const targets = aimed !== null && playable.includes(aimed) ? destinations(position, aimed) : [];
+function drawSmallBoards({ position, legal, targets = [] }) {
   for (const [board, element] of findAll(".small", grid).entries()) {
     const owner = position.boards?.[board];
     const isOpen = legal.some((cell) => boardOf(cell) === board);
@@ -127,11 +118,19 @@ function drawSquare(view, cell, best) {
   });
 }
 
-/** Eighty-one stops would be too many for Tab, so a large grid has one, and arrows do the rest.
+/** Eighty-one stops would be too many for Tab, and so would nine once the game is over. Arrows do the rest.
  * @param {BoardView} view */
-function placeTabStop({ legal }) {
-  const stop = squares.find((square) => square === document.activeElement) ?? squares[legal[0] ?? 0];
-  for (const square of squares) setAttributes(square, { tabindex: square === stop ? 0 : -1 });
+function placeTabStop({ legal, playable, position }) {
+  const focused = squares.indexOf(/** @type {HTMLElement} */ (document.activeElement));
+  const isLarge = squares.length > 9;
+  const hasTurnCome = `${playable}` !== wasPlayable && playable.length > 0;
+  wasPlayable = `${playable}`;
+  const isLeftBehind = isLarge && hasTurnCome && focused >= 0 && !playable.includes(focused);
+  if (isLeftBehind) squares[playable[0]].focus({ preventScroll: true });
+  const stop = squares[focused < 0 || isLeftBehind ? (legal[0] ?? 0) : focused];
+  for (const square of squares) {
+    setAttributes(square, { tabindex: square === stop || !(isLarge || position.outcome) ? 0 : -1 });
+  }
 }
 
 /** A path through a line's squares and a little beyond. @param {number[]} line */
@@ -145,13 +144,11 @@ export function drawBoard(view) {
   const count = view?.position.board.length ?? 0;
   if (squares.length !== count) build(count);
   if (!view) return;
-  const { outcome, turn, boards } = view.position;
+  const { outcome, turn } = view.position;
   const best = view.options && bestOf(view.options);
   for (const cell of squares.keys()) drawSquare(view, cell, best);
-  if (boards) {
-    drawSmallBoards(view);
-    placeTabStop(view);
-  }
+  if (count > 9) drawSmallBoards(view);
+  placeTabStop(view);
   setAttributes(find("#lines path"), { d: outcome?.lines.map(strike).join("") });
   setAttributes(find("#board"), {
     "data-cells": count,

@@ -1,14 +1,15 @@
 // The one render: makes the document match the state, announces what changed, and keeps the focus useful.
 import { namesOf } from "../names.js";
 import { opponentIn, other } from "../protocol.js";
-import { load, save } from "../storage.js";
+import { load } from "../storage.js";
 import { newsOf } from "../views/game.js";
 import { view } from "../views/view.js";
-import { presence, VARIANTS } from "../words.js";
+import { presence } from "../words.js";
 import { drawAttention } from "./attention.js";
 import { drawBoard } from "./board.js";
 import { drawChart } from "./chart.js";
 import { bind, field, find, findAll, paragraph, setAttributes } from "./dom.js";
+import { guarded } from "./guard.js";
 
 /**
  * @import {State} from "../state.js"
@@ -16,9 +17,10 @@ import { bind, field, find, findAll, paragraph, setAttributes } from "./dom.js";
  */
 
 /** The view's sentences that can appear away from the focus. Each is announced when it changes. */
-const SPOKEN = "offer absence lowTime clocksWait reaction queue lonely elsewhere turnElsewhere lesson".split(" ");
+const SPOKEN = "note absence gone lowTime clocksWait queue lonely elsewhere inRoom lesson found rank removed".split(
+  " ",
+);
 const NEWS_LINES = 8;
-const PITCHES = Object.fromEntries(Object.entries(VARIANTS).map(([variant, { pitch }]) => [`${variant}Pitch`, pitch]));
 
 /** @type {View} */
 let drawn = {};
@@ -32,26 +34,26 @@ function announce(lines) {
 }
 
 /** @param {State} state @param {View} shown */
-function drawSettings({ settings }, { variant, level }) {
+function drawSettings({ settings }, { variant, base, level }) {
   /** @type {Record<string, unknown>} */
   const values = { ...settings, variant, level };
   for (const control of /** @type {HTMLInputElement[]} */ (findAll("[data-setting]"))) {
     const value = values[`${control.dataset.setting}`];
-    if (control.type === "radio") control.checked = control.value === value;
+    if (control.type === "radio") control.checked = control.value === base;
+    else if (control.dataset.base) control.checked = control.value === value;
     else if (control.type === "checkbox") control.checked = Boolean(value);
     else if (control.value !== value) control.value = `${value}`;
   }
 }
 
-/** The rules lie open until this browser has been through a game of that variant. @param {State} state */
-function offerRules({ table: { room } }) {
-  setAttributes(find("#rules"), { open: !load(`knows.${room?.variant}`) });
-}
+/** @param {View} shown @returns {unknown[]} */
+const spokenIn = (shown) => [...(shown.spoken ?? []), ...SPOKEN.map((key) => shown[key])];
 
 /** A sentence about an opponent who has just come. @param {State} before @param {State} state */
-function arrivalIn({ table: { room: earlier }, visit }, { table: { room }, visit: { stranger } }) {
+function arrivalIn({ table: { room: earlier }, visit }, { table: { room } }) {
   const opponent = room && opponentIn(room);
-  const wasAlone = visit.seek ? stranger : earlier?.room === room?.room && earlier && !opponentIn(earlier)?.connected;
+  const wasSeeking = visit.kind === "queue" || visit.kind === "tournament";
+  const wasAlone = wasSeeking || (earlier?.room === room?.room && earlier && !opponentIn(earlier)?.connected);
   if (!room || !wasAlone || !opponent?.connected || opponent.bot) return "";
   return presence(namesOf(room.players)[other(room.you)], true);
 }
@@ -63,37 +65,52 @@ function placeFocus({ question }, before, shown, focused, isNewScene) {
   const lead = find("#lead");
   const isLost = focused === lead || !focused?.isConnected || focused.closest("[hidden]");
   let first;
-  if (question && !before.question) first = "#keep";
-  else if (before.question && !question && !isNewScene) first = before.question === "resign" ? "#resign" : "#again";
+  if (question && question !== before.question) first = "#cancel";
+  else if (before.question && !question && !isNewScene) first = before.question.from;
   else if (!isLost && !(isNewScene && focused !== document.body)) return;
   const controls = [first, shown.focus].map((selector) => selector && find(selector));
   const next = controls.find((control) => control && !control.closest("[hidden]"));
   (next || lead).focus({ preventScroll: true });
 }
 
+/** @param {State} state @param {View} shown @param {boolean} isNewScene */
+function draw(state, shown, isNewScene) {
+  const { headline = "", who } = shown;
+  const subject = who && headline.startsWith(who) ? who : "";
+  bind(document.body, { ...shown, subject, predicate: headline.slice(subject.length), ready: true });
+  drawBoard(shown.board);
+  drawChart(shown);
+  drawSettings(state, shown);
+  if (!isNewScene) return;
+  // The rules lie open until this browser has been through a game of that variant.
+  setAttributes(find("#rules"), { open: !load(`knows.${shown.rulesOf}`) && !shown.isOrganiser });
+  scrollTo(0, 0);
+}
+
+/** Whether this is a first sight of what the player asked for, or the reply to their own request.
+ * @param {State} state @param {State} before */
+function isAskedFor({ table: { room }, tournament }, before) {
+  if (!drawn.screen || (tournament && !before.tournament && !room)) return true;
+  if (!room || room === before.table.room) return false;
+  return room.id !== undefined || (!before.table.room && !room.tournament);
+}
+
 /** @param {State} state @param {State} before */
 export function render(state, before) {
   const focused = document.activeElement;
   const [earlier, shown] = [drawn, view(state, Date.now())];
-  drawn = shown;
   const isNewScene = shown.screen !== earlier.screen || shown.scene !== earlier.scene;
-
-  bind(document.body, { ...PITCHES, ...shown, ready: true });
-  drawBoard(shown.board);
-  drawChart(shown);
-  if (isNewScene || state.settings !== before.settings) drawSettings(state, shown);
-  if (isNewScene) {
-    offerRules(state);
-    scrollTo(0, 0);
-  }
-  if (shown.isOver && !earlier.isOver) save(`knows.${state.table.room?.variant}`, true);
+  guarded(() => draw(state, shown, isNewScene), isAskedFor(state, before));
+  drawn = shown;
   // A code that was refused stays, to be corrected.
-  if (state.table.room && !before.table.room) field("#code").value = "";
+  if (shown.scene && isNewScene) field("#code").value = "";
 
   // A new element each time makes a screen reader say a repeated refusal again.
   if (state.notice !== before.notice) find("#notice").replaceChildren(state.notice ? paragraph(state.notice.text) : "");
-  const news = state.visit.invited ? [] : newsOf(before.table, state.table);
-  announce([...news, ...SPOKEN.filter((key) => shown[key] && shown[key] !== earlier[key]).map((key) => shown[key])]);
-  drawAttention(shown.attention ?? "", arrivalIn(before, state), state.settings.alerts, state.table.live);
+  const news = state.visit.kind === "invite" ? [] : newsOf(before.table, state.table);
+  const fresh = spokenIn(shown).filter((line) => !spokenIn(earlier).includes(line));
+  announce([...news, ...fresh, state.reaction !== before.reaction && shown.reaction].filter(Boolean));
+  const isInTouch = state.table.live || Boolean(shown.home);
+  drawAttention(shown.attention ?? "", arrivalIn(before, state), state.settings.alerts, isInTouch);
   placeFocus(state, before, shown, focused, isNewScene);
 }

@@ -4,6 +4,7 @@
 
 /**
  * @typedef {object} Listener
+ * @property {() => number} patience for how many ms the link may be silent, and then for how many a reply may take
  * @property {() => void} onOpen
  * @property {() => void} onQuiet asks for any request to be sent, so that its reply shows the link to be alive
  * @property {() => void} onDoubt that reply is late
@@ -11,8 +12,9 @@
  * @property {(code?: number) => void} onDrop
  */
 
-const QUIET_MS = 5000;
-const DOUBT_MS = 2000;
+const CONNECT_MS = 10_000;
+/** The share of the patience after which a reply counts as late. */
+const LATE = 0.4;
 const FIRST_BACKOFF_MS = 400;
 const LONGEST_BACKOFF_MS = 5000;
 const DROPPED = { type: "error", code: "dropped" };
@@ -49,6 +51,15 @@ export class Link {
     return new Promise((resolve) => this.#awaited.set(id, resolve));
   }
 
+  /** Takes the link for dead unless something comes over it soon. */
+  expectReply() {
+    const patience = this.#listener.patience();
+    this.#schedule(() => {
+      this.#schedule(() => this.drop(), (1 - LATE) * patience);
+      this.#listener.onDoubt();
+    }, LATE * patience);
+  }
+
   /** Gives up this socket, and opens another after a pause. @param {number} [code] */
   drop(code) {
     this.#hangUp();
@@ -73,11 +84,11 @@ export class Link {
   #connect() {
     const socket = new WebSocket(new URL("ws", location.href).href.replace(/^http/, "ws"));
     this.#socket = socket;
-    this.#schedule(() => this.drop(), 2 * QUIET_MS);
+    this.#schedule(() => this.drop(), CONNECT_MS);
     socket.onclose = ({ code }) => this.drop(code);
     socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
     socket.onopen = () => {
-      this.#schedule(() => this.#probe(), QUIET_MS);
+      this.#schedule(() => this.#probe(), this.#listener.patience());
       this.#listener.onOpen();
     };
   }
@@ -85,8 +96,8 @@ export class Link {
   /** @param {Reply & Room & {id: number}} message */
   #receive(message) {
     if (message.code !== "unavailable") this.#failures = 0;
-    this.#schedule(() => this.#probe(), QUIET_MS);
     if (message.type === "state") this.#listener.onState(message);
+    if (this.#socket) this.#schedule(() => this.#probe(), this.#listener.patience());
     this.#awaited.get(message.id)?.(message);
     this.#awaited.delete(message.id);
   }
@@ -94,10 +105,7 @@ export class Link {
   /** Browsers hide the server's pings, and take minutes to close a dead link. */
   #probe() {
     this.#listener.onQuiet();
-    this.#schedule(() => {
-      this.#schedule(() => this.drop(), QUIET_MS - DOUBT_MS);
-      this.#listener.onDoubt();
-    }, DOUBT_MS);
+    this.expectReply();
   }
 
   #wake() {

@@ -1,41 +1,25 @@
 // Fetches over HTTP whatever the screen needs, for as long as it needs it.
+import { giveUp, showTournament } from "../navigation.js";
 import { amendSeat, listed, loadSeats, resummarise } from "../seats.js";
-import { FRESH, state, update } from "../state.js";
-import { cannotShow, refusal } from "../words.js";
+import { state, update } from "../state.js";
+import { canDraw, learnVariants, variantNamed } from "../variants.js";
+import { lineAhead, lineShown } from "../views/review.js";
+import { cannotShow, refusal, SAY } from "../words.js";
+import { pause, tryToGet } from "./http.js";
 
 /**
  * @import {GameLink} from "../address.js"
- * @import {Analysed, Variant} from "../protocol.js"
+ * @import {Analysed} from "../protocol.js"
  * @import {State} from "../state.js"
- * @typedef {(signal: AbortSignal) => Promise<void>} Task
+ * @typedef {(signal: AbortSignal) => Promise<unknown>} Task
  */
 
-const PATIENCE_MS = 10_000;
 const RETRY_MS = 2000;
 const SEEKERS_EVERY_MS = 3000;
 const SEATS_EVERY_MS = 20_000;
-/** Ultimate's positions each take a search, so they are asked for a few at a time, and progress can be shown. */
+const STANDINGS_EVERY_MS = 2000;
+/** Where each position takes a search, they are asked for a few at a time, so that progress can be shown. */
 const SEARCHES_A_REQUEST = 8;
-
-/** @param {number} ms @param {AbortSignal} signal */
-async function pause(ms, signal) {
-  await new Promise((resolve) => setTimeout(resolve, ms));
-  signal.throwIfAborted();
-}
-
-/** One try, which gives null if no answer comes. @param {string} path @param {AbortSignal} signal */
-async function tryToGet(path, signal) {
-  const attempt = new AbortController();
-  const timer = setTimeout(() => attempt.abort(), PATIENCE_MS);
-  signal.addEventListener("abort", () => attempt.abort(), { signal: attempt.signal });
-  const answer = await fetch(`api/${path}`, { signal: attempt.signal })
-    .then((response) => response.json())
-    .catch(() => null);
-  clearTimeout(timer);
-  attempt.abort();
-  signal.throwIfAborted();
-  return answer;
-}
 
 /** Tries until the server gives an answer that waiting would not change.
  * @param {string} path @param {AbortSignal} signal */
@@ -49,28 +33,39 @@ async function get(path, signal) {
   }
 }
 
-/** Fills in every position on the way to `moves`.
- * @param {Variant} variant @param {number[]} moves @param {AbortSignal} signal */
-async function analyse(variant, moves, signal) {
-  const reach = variant === "ultimate" ? SEARCHES_A_REQUEST - 1 : moves.length;
-  for (let from = 0; from <= moves.length; from++) {
-    if (state.positions[`${moves.slice(0, from)}`]) continue;
-    const part = moves.slice(0, from + reach);
-    const answer = await get(`analysis?variant=${encodeURIComponent(variant)}&moves=${part}&from=${from}`, signal);
-    if (!answer.positions) return update({ ...FRESH, problem: cannotShow(answer.message) });
-    /** @type {Analysed[]} */
-    const found = answer.positions;
-    const first = part.length + 1 - found.length;
-    const named = found.map((position, index) => [`${part.slice(0, first + index)}`, position]);
-    update({ positions: { ...state.positions, ...Object.fromEntries(named) } });
+/** @param {number} ms @param {Task} task @returns {Task} */
+const every = (ms, task) => async (signal) => {
+  for (;;) {
+    await task(signal);
+    await pause(ms, signal);
   }
-}
-
-/** @param {GameLink} game @param {number[]} line @returns {Task} */
-const analyseReview = (game, line) => async (signal) => {
-  if (line.length > 0) await analyse(game.variant, line, signal);
-  if (!signal.aborted) await analyse(game.variant, game.moves, signal);
 };
+
+/** Fetches the positions along `moves`, less the first few.
+ * @param {string} variant @param {number[]} moves @param {number} from @returns {Task} */
+const analyse = (variant, moves, from) => async (signal) => {
+  const answer = await get(`analysis?variant=${encodeURIComponent(variant)}&moves=${moves}&from=${from}`, signal);
+  if (!answer.positions) return giveUp(cannotShow(answer.message));
+  if (!canDraw(answer.positions[0].board.length)) return giveUp(SAY.cannotDraw);
+  /** @type {Analysed[]} */
+  const found = answer.positions;
+  const first = moves.length + 1 - found.length;
+  const named = found.map((position, index) => [`${moves.slice(0, first + index)}`, position]);
+  update({ positions: { ...state.positions, ...Object.fromEntries(named) } });
+};
+
+/** What a review lacks: first what is on the board, and then the rest of the game.
+ * @param {State} state @param {GameLink} game @returns {[string, Task?]} */
+function nextAnalysis(state, game) {
+  const { variant, moves } = game;
+  const lacks = (/** @type {number[]} */ line) => !state.positions[`${line}`];
+  const from = [...moves, 0].findIndex((_, count) => lacks(moves.slice(0, count)));
+  if (from >= 0 && variantNamed(variant).solved) return [`all ${variant} ${moves}`, analyse(variant, moves, from)];
+  const line = [lineShown(state, game), lineAhead(state, game)].find((line) => line && lacks(line));
+  if (line) return [`at ${variant} ${line}`, analyse(variant, line, line.length)];
+  const part = moves.slice(0, from + SEARCHES_A_REQUEST - 1);
+  return from < 0 ? [""] : [`${from} ${variant} ${part}`, analyse(variant, part, from)];
+}
 
 /** @param {string} room @returns {Task} */
 const loadPastGames = (room) => async (signal) => {
@@ -78,51 +73,62 @@ const loadPastGames = (room) => async (signal) => {
   update(answer.games ? { pastGames: answer.games } : { problem: refusal(answer) });
 };
 
-/** @type {Task} */
-async function watchSeekers(signal) {
-  for (;;) {
-    /** @type {{variant: Variant, seeking: boolean}[] | undefined} */
-    const variants = (await tryToGet("variants", signal))?.variants;
-    update({ sought: variants?.filter(({ seeking }) => seeking).map(({ variant }) => variant) ?? null });
-    await pause(SEEKERS_EVERY_MS, signal);
-  }
+/** @param {AbortSignal} [signal] */
+export async function loadVariants(signal) {
+  learnVariants((await tryToGet("variants", signal))?.variants);
+  update({});
 }
 
-/** Friends move while this browser is elsewhere, so the list of rooms asks how each stands. @type {Task} */
-async function watchSeats(signal) {
-  for (;;) {
-    for (const { room, token, summary, missing } of listed(loadSeats())) {
-      if (missing || !summary || document.hidden) continue;
-      const answer = await tryToGet(`rooms/${room}`, signal);
-      if (answer?.type === "state") amendSeat(token, { summary: resummarise(answer, summary) });
-      else if (answer?.code === "room_not_found") amendSeat(token, { missing: true });
-      update({ seats: loadSeats() });
-    }
-    await pause(SEATS_EVERY_MS, signal);
+/** Friends move while this browser is elsewhere, so the list of rooms asks how each stands.
+ * @param {AbortSignal} signal */
+async function loadRooms(signal) {
+  const asked = listed(loadSeats()).filter(({ missing }) => !missing);
+  const answers = await Promise.all(asked.map(({ room }) => tryToGet(`rooms/${room}`, signal)));
+  for (const [index, { token, summary }] of asked.entries()) {
+    const answer = answers[index];
+    if (answer?.type === "state" && summary) amendSeat(token, { summary: resummarise(answer, summary) });
+    else if (answer?.code === "room_not_found") amendSeat(token, { missing: true });
   }
+  update({ seats: loadSeats() });
 }
+
+/** The browser's cache sends the ETag, so a table that has not changed is not sent again.
+ * @param {string} code @returns {Task} */
+const loadStandings = (code) => async (signal) => {
+  const answer = await get(`tournaments/${code}`, signal);
+  if (answer.entrants) showTournament(answer);
+  else if (state.visit.kind === "tournament") giveUp(refusal({ code: "tournament_not_found" }));
+  else throw signal;
+};
 
 /** The task that the state calls for, after what must stay the same for it to run on.
  * @param {State} state @returns {[string, Task?]} */
-function need({ review, step, tried, visit, table: { room } }) {
-  if (review) {
-    const line = tried.length > 0 ? [...review.moves.slice(0, step), ...tried] : [];
-    return [`review ${line}`, analyseReview(review, line)];
-  }
-  if (visit.screen === "games") return room ? [`games ${room.game} ${room.status}`, loadPastGames(room.room)] : [""];
-  if (visit.seek && !visit.aside) return ["seekers", watchSeekers];
-  return visit.entry ? [""] : ["seats", watchSeats];
+function need(state) {
+  const { review, visit, detour, table } = state;
+  const { room } = table;
+  if (review) return nextAnalysis(state, review);
+  if (detour?.screen === "games") return room ? [`games ${room.game} ${room.status}`, loadPastGames(room.room)] : [""];
+  if (visit.kind === "queue" && !visit.aside) return ["seekers", every(SEEKERS_EVERY_MS, loadVariants)];
+  // A hidden tab keeps its title's count, and asks again the moment that it is seen.
+  if (visit.kind === "home") return [`seats ${document.hidden}`, every(SEATS_EVERY_MS, loadRooms)];
+  const code = visit.kind === "tournament" ? visit.ticket.code : room?.outcome && room.tournament;
+  if (!code || document.hidden) return [""];
+  return [
+    `${visit.kind} ${code} ${"seeking" in visit && visit.seeking}`,
+    every(STANDINGS_EVERY_MS, loadStandings(code)),
+  ];
 }
 
 let running = { key: "", stop: new AbortController() };
 
-/** @param {State} state @param {State} before */
-export function lookUp(state, before) {
+/** @param {State} state */
+export function lookUp(state) {
   const [key, task] = need(state);
-  if (key === running.key && state.review === before.review) return;
+  if (key === running.key) return;
   running.stop.abort();
   running = { key, stop: new AbortController() };
-  task?.(running.stop.signal).catch((error) => {
-    if (error.name !== "AbortError") throw error;
+  const { signal } = running.stop;
+  task?.(signal).catch((error) => {
+    if (error !== signal) throw error;
   });
 }

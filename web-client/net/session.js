@@ -1,16 +1,16 @@
 // Stays in one room over one link, through drops and outages. It knows nothing of screens.
-import { declinedMeanwhile, offerAfter } from "../offers.js";
-import { opponentIn } from "../protocol.js";
-import { seatWith } from "../seats.js";
+import { glimpseOf, offersAfter } from "../offers.js";
+import { isMark, opponentIn } from "../protocol.js";
+import { glimpseAt } from "../seats.js";
 import { Link } from "./link.js";
 
-/** @import {Reply, Request, Room} from "../protocol.js" */
+/** @import {Reply, Request, Room, Tournament} from "../protocol.js" */
 
 /** The room as this tab last saw it, and how far that can be trusted. */
 export const NO_TABLE = {
   room: /** @type {Room | null} */ (null),
   token: /** @type {string | undefined} */ (undefined),
-  offer: /** @type {import("../offers.js").Offer | null} */ (null),
+  offers: /** @type {import("../offers.js").Offer[]} */ ([]),
   /** By the wall clock, because `performance.now()` stands still while a device sleeps. */
   receivedAt: 0,
   enteredAt: 0,
@@ -18,13 +18,14 @@ export const NO_TABLE = {
   live: false,
   /** Whether the server is late in answering. */
   doubtful: false,
-  trouble: /** @type {"" | "offline" | "unavailable" | "rate_limited"} */ (""),
+  trouble: /** @type {"" | "unreachable" | "unavailable" | "rate_limited"} */ (""),
 };
 
 /**
  * @typedef {typeof NO_TABLE} Table
  * @typedef {object} Listener
  * @property {(entry: Request) => void} onEntered gives the request that returns to the same place
+ * @property {(reply: Tournament) => void} [onTournament] the entry made or entered a tournament, and no room
  * @property {(reply: Reply, entry: Request) => void} onRefused the session is now in no room
  * @property {(before: Table) => void} onChange
  */
@@ -35,6 +36,8 @@ const SEEKER_ROOM_LOST = 1013;
 const CLOSED_BY_POLICY = 1008;
 /** As long as a mark takes to fade. */
 const VANISH_MS = 900;
+/** A silent link is given a fifth of the shorter clock, within these bounds. */
+const PATIENCE_MS = { least: 2000, most: 5000 };
 
 export class Session {
   table = NO_TABLE;
@@ -45,7 +48,8 @@ export class Session {
   #entered = false;
   /** @type {number | undefined} */
   #closeCode;
-  #refusing = false;
+  /** The answer to an offer that is on its way. @type {Request | undefined} */
+  #answer;
   #movedAt = 0;
   #retryTimer = 0;
   #paceTimer = 0;
@@ -54,6 +58,7 @@ export class Session {
   constructor(listener) {
     this.#listener = listener;
     this.#link = new Link({
+      patience: () => this.#patience(),
       onOpen: () => this.#enter(),
       // Unlike a ping, a sync also corrects the clocks, and finds out a node that has lost its store.
       onQuiet: () => this.#request({ type: this.#entered ? "sync" : "ping" }),
@@ -72,12 +77,31 @@ export class Session {
     this.#enter();
   }
 
-  /** Sends a request about the game in the room. @param {Request} action */
-  async act(action) {
-    this.#refusing = action.accept === false;
-    const reply = await this.#request(action);
-    this.#refusing = false;
+  /** Sends a request that leaves the session where it is. @param {Request} action */
+  act(action) {
+    if (action.type === "move" && !this.table.doubtful) this.#link.expectReply();
+    return this.#request(action);
+  }
+
+  /** Accepts, declines or withdraws an offer. @param {Request} answer */
+  async answer(answer) {
+    this.#answer = answer;
+    const reply = /** @type {Reply & Room} */ (await this.#request(answer));
+    // To the server, accepting a new game that has just been withdrawn is asking for one.
+    if (this.#asksUnmeant(reply)) await this.#request({ ...answer, accept: false });
+    this.#answer = undefined;
     return reply;
+  }
+
+  /** @param {Room} room */
+  #asksUnmeant({ you, players }) {
+    return this.#answer?.type === "new_game" && this.#answer.accept && isMark(you) && players[you]?.wants_new_game;
+  }
+
+  #patience() {
+    const clock = this.table.room?.clock;
+    const fifth = clock?.running ? Math.min(clock.X, clock.O) / 5 : Infinity;
+    return Math.round(Math.max(PATIENCE_MS.least, Math.min(fifth, PATIENCE_MS.most)));
   }
 
   close() {
@@ -101,7 +125,7 @@ export class Session {
   #forgetRoom() {
     this.#stopListening();
     this.#entry = this.#closeCode = undefined;
-    this.table = { ...NO_TABLE, trouble: this.table.trouble === "offline" ? "offline" : "" };
+    this.table = { ...NO_TABLE, trouble: this.table.trouble === "unreachable" ? "unreachable" : "" };
   }
 
   /** @param {Request} request */
@@ -125,17 +149,15 @@ export class Session {
       this.table = NO_TABLE;
       return;
     }
-    let reply = await this.#link.request(entry);
-    // While an older server is still in the cluster, an ordinary room is the most that can be had.
-    const isTooNew = entry.correspondence && (reply.code === "unavailable" || reply.field === "correspondence");
-    if (isTooNew && entry === this.#entry) reply = await this.#link.request({ ...entry, correspondence: undefined });
+    const reply = await this.#link.request(entry);
     if (entry !== this.#entry || reply.code === "dropped") return;
 
     if (reply.type === "joined") this.#admitted(entry, reply);
-    else if (reply.code === "unavailable") this.#tryAnotherNode();
-    else if (reply.code === "rate_limited") {
-      this.#retryTimer = setTimeout(() => this.#enter(), (reply.retry_after_ms ?? 0) + 1000 * Math.random());
-      this.#change({ trouble: "rate_limited" });
+    else if (reply.type === "tournament") this.#listener.onTournament?.(/** @type {Reply & Tournament} */ (reply));
+    else if (reply.code === "unavailable" && entry.type !== "create_tournament") this.#tryAnotherNode();
+    else if (reply.code === "rate_limited" || reply.code === "not_started") {
+      this.#retryTimer = setTimeout(() => this.#enter(), (reply.retry_after_ms ?? 0) + 500 * Math.random());
+      this.#change({ trouble: reply.code === "rate_limited" ? reply.code : "" });
     } else {
       const wasDeleted = reply.code === "room_not_found" && this.#closeCode === CLOSED_BY_POLICY;
       this.#refused(wasDeleted ? { ...reply, code: "room_deleted" } : reply, entry);
@@ -146,7 +168,8 @@ export class Session {
   #admitted(entry, { room, token }) {
     this.#entered = true;
     this.#closeCode = undefined;
-    this.#entry = token ? { type: "resume", room, token } : entry;
+    // An entrant's way back to a waiting room is `match` itself.
+    this.#entry = token && !entry.tournament ? { type: "resume", room, token } : entry;
     this.table = { ...this.table, token: token ?? undefined, enteredAt: Date.now() };
     this.#listener.onEntered(this.#entry);
   }
@@ -163,19 +186,20 @@ export class Session {
     this.#stopListening();
     this.#closeCode = code === CLOSED_BY_POLICY ? code : this.#closeCode;
     const wasWaiting = this.table.room?.status === "waiting";
-    if (code === SEEKER_ROOM_LOST && wasWaiting && this.#entry) {
+    if (code === SEEKER_ROOM_LOST && wasWaiting && this.#entry?.type === "resume") {
       this.#refused({ type: "error", code: "room_not_found" }, this.#entry);
     }
-    this.#change({ live: false, trouble: this.table.trouble === "unavailable" ? "unavailable" : "offline" });
+    this.#change({ live: false, trouble: this.table.trouble === "unavailable" ? "unavailable" : "unreachable" });
   }
 
-  /** The computer answers at once. Its move is held back while a mark vanishes, so that each is seen.
+  /** The computer answers at once. Its move is held back while a mark vanishes, so that each is seen,
+   * unless that would cost the player time.
    * @param {Room} room */
   #pace(room) {
     clearTimeout(this.#paceTimer);
     const shown = this.table.room;
     const receivedAt = Date.now();
-    const isAnswer = shown && opponentIn(shown)?.bot && shown.turn !== shown.you;
+    const isAnswer = shown && !room.clock && opponentIn(shown)?.bot && shown.turn !== shown.you;
     const crowdsVanish =
       isAnswer && room.moves.length > shown.moves.length && (shown.vanished ?? room.vanished) !== null;
     const wait = crowdsVanish ? Math.min(this.#movedAt + VANISH_MS - receivedAt, VANISH_MS) : 0;
@@ -185,13 +209,17 @@ export class Session {
 
   /** @param {Room} room @param {number} receivedAt */
   #show(room, receivedAt) {
-    const { room: before, offer, live, token } = this.table;
-    const declined = before ? null : declinedMeanwhile(seatWith(token)?.wish, room);
+    if (this.#asksUnmeant(room)) return;
+    const { room: before, offers, live, token } = this.table;
+    const isSameRoom = before?.room === room.room;
+    const seen = isSameRoom ? glimpseOf(before) : glimpseAt(room.room, token);
+    const refused = this.#answer?.accept === false && room.id !== undefined ? this.#answer.type : undefined;
     if (room.moves.length !== before?.moves.length) this.#movedAt = Date.now();
+    if (token && room.status !== "waiting") this.#entry = { type: "resume", room: room.room, token };
     this.#change({
       room,
       receivedAt,
-      offer: offerAfter(offer, before, room, { refusedHere: this.#refusing, wasAway: !live }) ?? declined,
+      offers: offersAfter(offers, seen, glimpseOf(room), { refused, wasAway: !live }),
       live: true,
       doubtful: false,
       trouble: "",

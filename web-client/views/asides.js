@@ -1,9 +1,10 @@
 // The screens that are one step from a game, and what follows a player onto every screen.
 import { absolute, gameQuery, isLoopback, roomQuery } from "../address.js";
 import { namesOf } from "../names.js";
-import { isMark } from "../protocol.js";
+import { isAgainstPerson, isMark } from "../protocol.js";
+import { variantNamed } from "../variants.js";
 import * as words from "../words.js";
-import { REACTIONS, SAY, VARIANTS } from "../words.js";
+import { REACTIONS, SAY } from "../words.js";
 
 /**
  * @import {PastGame, Room} from "../protocol.js"
@@ -21,47 +22,60 @@ export function freshReaction({ reaction, settings }, room, now) {
 }
 
 /** @param {State} state @param {Room} room @returns {View} */
-function offerView({ table: { offer, live }, question }, { you, players, status }) {
-  if (!offer || question) return {};
-  const sentence = words.offerNews(offer, namesOf(players), you, status === "playing");
-  const isOpen = offer.stage === "open" && isMark(you);
-  const isForMe = isOpen && offer.by !== you;
+function offersView({ table }, room) {
+  const all = table.offers.map((offer) => {
+    const isOpen = offer.stage === "open";
+    const text = words.offerNews(offer, namesOf(room.players), room);
+    const isMine = offer.by === room.you;
+    return { ...offer, text, isOpen, canAnswer: isOpen && isMark(room.you) && !isMine, canWithdraw: isOpen && isMine };
+  });
+  const open = all.filter(({ isOpen }) => isOpen).sort((a, b) => Number(b.canAnswer) - Number(a.canAnswer));
+  const ended = new Set(all.filter(({ isOpen }) => !isOpen).map(({ text }) => text));
   return {
-    offer: sentence,
-    canAnswer: isForMe,
-    canWithdraw: isOpen && !isForMe,
-    ...(isForMe && live && { attention: sentence }),
+    offers: open.length > 0 && open,
+    spoken: open.map(({ text }) => text),
+    note: [...ended].join(" "),
+    ...(table.live && open[0]?.canAnswer && { attention: open[0].text }),
   };
+}
+
+/** What a player who is on another screen needs to know of the room. @param {State} state @param {Room} room */
+function inRoom({ detour }, { turn, you, outcome, players, variant }) {
+  if (!detour) return "";
+  if (turn === you) return SAY.yourTurnElsewhere;
+  const ending = outcome && detour.duringPlay && words.ending(outcome, namesOf(players), variantNamed(variant));
+  return ending && words.endedElsewhere(ending);
 }
 
 /** @param {State} state @param {number} now @returns {View} */
 export function asideViews(state, now) {
-  const { visit, table, queued } = state;
-  const { room } = table;
-  const variant = visit.aside && visit.seek?.variant;
+  const { visit, detour, table, queued, question } = state;
+  const { room, live } = table;
+  const sought = visit.kind === "queue" && visit.aside && variantNamed(`${visit.seek.variant}`).title;
   const ways = {
-    back: visit.from && (visit.from === "games" ? "Back to the list" : "Back to the room"),
-    queue: variant && (queued ? words.stillSeeking(variant) : table.live && SAY.queueLost),
+    back: detour && (detour.fromList ? "Back to the list" : "Back to the room"),
+    queue: sought && (queued ? words.stillSeeking(sought) : live && SAY.queueLost),
+    ...(question && { no: "Keep playing", ...question }),
   };
-  if (!room || visit.invited) return ways;
-  const isMyTurn = table.live && room.turn === room.you;
+  if (!room || visit.kind === "invite") return ways;
   return {
     ...ways,
-    attention: isMyTurn ? SAY.yourTurn : undefined,
-    turnElsewhere: isMyTurn && visit.from && SAY.yourTurnElsewhere,
+    attention: live && room.turn === room.you && isAgainstPerson(room) ? SAY.yourTurn : undefined,
+    inRoom: live && inRoom(state, room),
     reaction: freshReaction(state, room, now)?.sentence,
-    ...offerView(state, room),
+    ...offersView(state, room),
   };
 }
 
 /** @param {PastGame} game */
 function pastGameRow(game) {
   const date = new Date(game.ended_at).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+  const variant = variantNamed(game.variant);
   return {
-    game: game.game,
+    key: game.game,
     href: gameQuery(game),
-    title: words.ending(game.outcome, namesOf(game.players), game.variant),
-    about: [`Game ${game.game}`, VARIANTS[game.variant]?.title, date].join(" · "),
+    title: words.ending(game.outcome, namesOf(game.players), variant),
+    about: [`Game ${game.game}`, variant.title, date].join(" · "),
   };
 }
 
@@ -72,7 +86,7 @@ export function pastGamesView({ pastGames, stalled, problem, table: { room } }) 
   return {
     screen: "games",
     headline: SAY.pastGames,
-    detail: problem || (stalled ? SAY[stalled] : pastGames ? found : SAY.loading),
+    detail: problem || (stalled ? words.trouble(stalled) : pastGames ? found : SAY.loading),
     pastGames: count && pastGames.map(pastGameRow).reverse(),
     download: `api/rooms/${room?.room}/games`,
     downloadName: `tic-tac-toe-${room?.room}.json`,
@@ -85,8 +99,6 @@ export const deviceView = ({ table }, { room }) => ({
   screen: "device",
   headline: SAY.device,
   detail: SAY.openThere,
-  seatSecret: SAY.seatSecret,
-  seatWarning: SAY.seatWarning,
   seatLink: absolute(`${roomQuery(room)}#seat=${table.token}`),
   localLink: isLoopback() && SAY.localLink,
   focus: "[data-copy=seat-link]",

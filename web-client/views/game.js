@@ -1,11 +1,23 @@
 // The game screen: the board, the two seats, and what can be done now.
 import { absolute, roomQuery } from "../address.js";
 import { calledBy, namesOf } from "../names.js";
-import { boardOf, hasMoved, isMark, isMyTurn, MARKS, marksVanishIn, moverOf, opponentIn, other } from "../protocol.js";
+import {
+  boardOf,
+  hasMoved,
+  isAgainstPerson,
+  isMark,
+  isMyTurn,
+  MARKS,
+  moverOf,
+  opponentIn,
+  other,
+} from "../protocol.js";
+import { showsAges, variantNamed } from "../variants.js";
 import * as words from "../words.js";
 import { SAY } from "../words.js";
 import { freshReaction } from "./asides.js";
-import { rulesView } from "./lobby.js";
+import { ALERTS, rulesView } from "./lobby.js";
+import { afterGameView } from "./tournament.js";
 
 /**
  * @import {Table} from "../net/session.js"
@@ -17,6 +29,8 @@ import { rulesView } from "./lobby.js";
 const HURRY_MS = 10_000;
 /** How long after a clock should have run out the server's verdict may take, before the clock is in doubt. */
 const VERDICT_MS = 1000;
+/** How many moves before a draw by the limit the status starts to count them. */
+const LAST_MOVES = 20;
 const UNKNOWN_TIME = "–:––";
 
 /** @param {Table} table */
@@ -65,18 +79,23 @@ function seatRow(state, room, mark, now) {
 
 /** @param {State} state @param {Room} room @returns {View} */
 function statusView({ chosen }, room) {
-  const { you, turn, outcome, players, variant, legal } = room;
-  const names = namesOf(players);
-  if (outcome) return { headline: words.verdict(outcome, names, you), detail: words.ending(outcome, names, variant) };
-  const mover = turn ?? "X";
+  const { you, turn, outcome, players, legal, moves } = room;
+  const [names, variant] = [namesOf(players), variantNamed(room.variant)];
+  const mover = outcome?.winner ?? turn ?? "X";
+  const who = names[mover];
+  if (outcome)
+    return { who, headline: words.verdict(outcome, names, you), detail: words.ending(outcome, names, variant) };
   const details = [isMark(you) ? words.youAre(you) : you === "both" ? SAY.takeTurns : SAY.watching];
   if (room.boards && isMyTurn(room)) {
     const [first, second] = new Set(legal.map(boardOf));
     if (you === "both") details.pop();
     details.push(second === undefined ? words.playIn(first) : SAY.anyBoard);
   }
+  const movesLeft = (variant.move_limit ?? Infinity) - moves.length;
+  if (movesLeft <= LAST_MOVES) details.push(words.drawnIn(movesLeft));
   return {
-    headline: turn === you ? SAY.yourTurn : players[mover]?.bot ? SAY.thinking : words.turnOf(names[mover]),
+    who,
+    headline: turn === you ? SAY.yourTurn : players[mover]?.bot ? SAY.thinking : words.turnOf(who),
     detail: chosen === null ? details.join(" ") : words.tapAgain(words.squareName(chosen, room)),
   };
 }
@@ -86,39 +105,47 @@ function absenceView({ table, visit }, room, now) {
   const opponent = opponentIn(room);
   if (!opponent || opponent.connected || !isTrusted(table)) return {};
   const name = namesOf(room.players)[other(room.you)];
-  const canSeekAgain = visit.stranger;
-  if (opponent.grace_ms === null) return canSeekAgain ? { absence: words.strangerLeft(name), canSeekAgain } : {};
+  const isStranger = visit.kind === "seat" && visit.stranger;
+  const isTheirTurn = room.turn === other(room.you);
+  const hasNews =
+    isTheirTurn || room.outcome || table.offers.some(({ stage, by }) => stage === "open" && by === room.you);
+  const ways = !room.tournament && {
+    canSeekAgain: isStranger,
+    nudge: !isStranger && hasNews && words.nudge(variantNamed(room.variant).title, isTheirTurn),
+  };
+  if (opponent.grace_ms === null) return { ...ways, gone: isStranger && !room.tournament && words.strangerLeft(name) };
   const wait = opponent.grace_ms - (now - table.receivedAt);
   return {
     absence: words.absence(name, wait <= 0),
     countdown: wait > 0 && words.claimIn(wait),
-    hasGrace: true,
     mustWait: wait > 0,
-    canSeekAgain,
+    ...ways,
   };
 }
 
 /** @param {State} state @param {Room} room @returns {View} */
-function controlsView({ question, settings, table }, room) {
-  const { you, turn, outcome, clock } = room;
+function controlsView({ question, settings, table, visit }, room) {
+  const { you, outcome, clock } = room;
   const isSeated = you !== "spectator";
   const isPlaying = isSeated && !outcome;
   const hasPeople = you !== "both" && !opponentIn(room)?.bot;
-  const questions = { resign: words.resignAs(isMark(you) ? you : `${turn}`), restart: SAY.restart };
+  const { levels } = variantNamed(room.variant);
+  const beaten = outcome?.winner === you && opponentIn(room)?.bot;
+  const nextLevel = beaten && visit.kind === "seat" && levels[levels.indexOf(beaten) + 1];
+  const isOffered = table.offers.some(({ stage }) => stage === "open");
   return {
-    question: question && questions[question],
-    askingToResign: question === "resign",
-    askingToRestart: question === "restart",
+    nextLevel,
+    tryLevel: nextLevel && words.tryLevel(nextLevel),
     canUndo: isPlaying && !clock,
     nothingToUndo: !hasMoved(room),
     canResign: isPlaying,
     canRestart: isSeated,
     canLeave: !question,
     isOver: outcome,
-    urgeRestart: Boolean(outcome) && table.offer?.stage !== "open" && opponentIn(room)?.connected !== false,
+    urgeRestart: Boolean(outcome) && !isOffered && !nextLevel && opponentIn(room)?.connected !== false,
     canReact: isSeated && hasPeople && !settings.muted,
     canMute: hasPeople,
-    canAlertInGame: isSeated && hasPeople,
+    gameAlerts: isAgainstPerson(room) && ALERTS,
     canMoveSeat: isSeated,
   };
 }
@@ -137,20 +164,22 @@ export function gameView(state, room, now) {
     ...statusView(state, room),
     ...absenceView(state, room, now),
     ...controlsView(state, room),
+    ...(room.tournament && afterGameView(state, room)),
     seats,
     lowTime: seats.some(({ mark, hurry }) => hurry && mark === you) && SAY.lowTime,
     clocksWait: clock && turn && !clock.running && moves.length < 2 && SAY.clocksWait,
+    legend: room.boards && turn && you !== "spectator" && SAY.dashes,
     caption: words.tally(game, draws),
     roomCode: room.room,
     spectatorLink: absolute(`${roomQuery(room.room)}&watch`),
     board: {
       position: room,
-      numbered: marksVanishIn(variant),
-      last: moves.at(-1),
+      numbered: showsAges(variant, moves, room.queue),
+      last: moves[moves.length - 1],
       doomed: room.next_to_vanish,
       ghost: pending ?? chosen,
       ghostIs: pending === null ? "chosen" : "pending",
-      aimed: chosen ?? aimed,
+      targets: isMyTurn(room) ? room.sends_to?.[legal.indexOf(chosen ?? aimed ?? -1)] : [],
       chosen,
       legal,
       playable: isMyTurn(room) && pending === null ? legal : [],
@@ -160,19 +189,20 @@ export function gameView(state, room, now) {
 
 /** What a screen reader should hear of a change that the board and the seats show without words.
  * @param {Table} earlier @param {Table} table */
-export function newsOf({ room: before }, { room, offer }) {
+export function newsOf({ room: before }, { room, offers }) {
   if (!before || !room || before.room !== room.room) return [];
   const { game, moves, players, you, next_to_vanish: doomed } = room;
-  if (game !== before.game) return [words.gameStarted(game)];
   const names = namesOf(players);
-  const news = [];
+  const news = game === before.game ? [] : [words.gameStarted(game)];
   const last = moves.length - 1;
-  if (moves.length > before.moves.length) {
+  // After a drop, a new game or an undo may come together with the move that followed it.
+  const known = game === before.game ? before.moves : [];
+  if (moves.some((cell, index) => cell !== known[index])) {
     news.push(words.played(room, moves[last], moverOf(last), names[moverOf(last)]));
     if (doomed !== null) news.push(words.vanishesNext(room, doomed));
   }
-  if (room.undos !== before.undos && offer?.stage !== "granted") news.push(SAY.undone);
-  for (const mark of MARKS) {
+  if (room.undos > before.undos && !offers.some(({ stage }) => stage === "granted")) news.push(SAY.undone);
+  for (const mark of game === before.game ? MARKS : []) {
     const player = players[mark];
     if (!player || mark === you || player.connected === before.players[mark]?.connected) continue;
     // A player hears of an absence that can be claimed from its card.

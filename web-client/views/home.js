@@ -1,63 +1,107 @@
-// The home screen: the games, the ways to start, and this browser's rooms.
-import { roomQuery } from "../address.js";
+// The home screen: what is waiting, the games, the ways to start, and this browser's other rooms.
+import { roomQuery, tournamentQuery } from "../address.js";
 import { calledBy } from "../names.js";
-import { quickMatchClock } from "../protocol.js";
-import { listed } from "../seats.js";
-import { ago, clockTerms, roomStage, roomTitle, VARIANTS } from "../words.js";
+import { isAwaited, listed } from "../seats.js";
+import { chosenLevel, chosenVariant, levelsBeaten, pictureOf, variantNamed, variants } from "../variants.js";
+import * as words from "../words.js";
+import { SAY } from "../words.js";
+import { invitation } from "./lobby.js";
 
 /**
- * @import {Variant} from "../protocol.js"
  * @import {Seat} from "../seats.js"
- * @import {Settings} from "../storage.js"
  * @import {State} from "../state.js"
+ * @import {Ticket} from "../tickets.js"
  * @import {View} from "./view.js"
  */
 
-/** @param {Settings} settings */
-export const chosenVariant = ({ variant }) => /** @type {Variant} */ (variant in VARIANTS ? variant : "recursive");
+/** A row warns for the last quarter of its room's life, and for at least this long. */
+const WARNING_MS = 3 * 86_400_000;
 
-/** @param {Variant} variant */
-const levelsOf = (variant) => ["easy", "medium", "hard", variant === "ultimate" ? "expert" : "perfect"];
+/** @param {Record<string, string>} titles by their values */
+const options = (titles) => Object.entries(titles).map(([value, title]) => ({ value, title }));
 
-/** Whoever chose the strongest level in one variant gets the strongest in another.
- * @param {Settings} settings @param {Variant} variant */
-export function chosenLevel({ level }, variant) {
-  const levels = levelsOf(variant);
-  return levels.includes(level) ? level : levels[levels.length - 1];
-}
+const CHOICES = {
+  marks: options({ X: "As X", O: "As O", random: "X or O" }),
+  clocks: options({ "": "No clock", ...words.CLOCKS }),
+  tournamentClocks: options({ "": "Usual clock", ...words.CLOCKS }),
+  gameCounts: [1, 2, 4, 6, 10].map((value) => ({ value, title: `${words.counted(value, "game")} a pair` })),
+};
 
 /** @param {Seat} seat @param {number} now */
-function recentRow({ room, summary, missing }, now) {
-  const row = { href: roomQuery(room), stage: missing ? "Not found" : "" };
-  // The previous release kept no summary.
-  if (!summary || !VARIANTS[summary.variant]) return { ...row, title: `Room ${room}` };
-  const { variant, score, at, stage, opponent } = summary;
+function seatRow(seat, now) {
+  const { room, token, summary, missing } = seat;
+  const row = { href: roomQuery(room), key: token, stage: missing && "Not found" };
+  if (!summary) return { ...row, title: `Room ${room}` };
+  const { variant, score, at, expires, stage, opponent } = summary;
+  const isExpiring = expires && !missing && expires - now < Math.max(WARNING_MS, (expires - at) / 4);
+  const standing = stage === "waiting" ? room : score.join("–");
   return {
     ...row,
-    title: roomTitle(summary, calledBy(opponent)),
-    about: [VARIANTS[variant].title, stage === "waiting" ? room : score.join("–"), ago(now - at)].join(" · "),
-    stage: row.stage || roomStage(summary),
-    urgent: !missing && (stage === "mine" || stage === "offered"),
+    title: words.roomTitle(summary, calledBy(opponent)),
+    about: [variantNamed(variant).title, standing, words.roomTime(summary, now)].join(" · "),
+    stage: row.stage || words.roomStage(summary),
+    warning: isExpiring && words.expiresIn(expires - now),
+  };
+}
+
+/** @param {Ticket} ticket @param {number} now */
+const ticketRow = ({ code, title = null, variant, organiser, at }, now) => ({
+  href: tournamentQuery(code),
+  key: code,
+  title: calledBy({ name: title }) ?? SAY.tournament,
+  about: [variant && variantNamed(variant).title, code, at && words.ago(now - at)].filter(Boolean).join(" · "),
+  stage: words.role(Boolean(organiser)),
+});
+
+/** What the code in the field leads to. @param {State} state */
+function typedTerms({ typed }) {
+  if (!typed) return "";
+  const { title } = variantNamed(typed.variant);
+  if ("entrants" in typed) return words.tournamentFound(calledBy({ name: typed.title }) ?? typed.tournament, title);
+  const { headline, detail } = invitation(typed);
+  return `${headline}. ${detail}`;
+}
+
+/** @param {State} state @returns {View} */
+function choiceView({ settings }) {
+  const chosen = chosenVariant(settings);
+  const base = chosen.based_on ?? chosen.variant;
+  const beaten = levelsBeaten(chosen.variant);
+  const level = chosenLevel(settings, chosen);
+  return {
+    ...CHOICES,
+    games: variants.filter((each) => !each.based_on).map((each) => ({ ...each, picture: pictureOf(each) })),
+    twists: variants.filter((each) => each.based_on === base),
+    pitch: chosen.rules,
+    variant: chosen.variant,
+    base,
+    level,
+    levels: chosen.levels.map((value) => ({ value, title: words.levelName(value, beaten.includes(value)) })),
   };
 }
 
 /** @param {State} state @param {number} now @returns {View} */
-export function homeView({ settings, seats, problem }, now) {
-  const variant = chosenVariant(settings);
-  const recent = listed(seats).map((seat, index) => ({ ...recentRow(seat, now), index }));
+export function homeView(state, now) {
+  const seats = listed(state.seats);
+  const waiting = seats.filter(isAwaited).map((seat) => seatRow(seat, now));
+  const recent = [
+    ...state.tickets.filter(({ organiser, token }) => organiser || token).map((ticket) => ticketRow(ticket, now)),
+    ...seats.slice(waiting.length).map((seat) => seatRow(seat, now)),
+  ];
   return {
     screen: "home",
-    focus: "[name=variant]:checked",
+    focus: "#waiting a, [name=variant]:checked",
     home: true,
-    detail: problem,
-    variant,
-    level: chosenLevel(settings, variant),
-    levels: levelsOf(variant).map((level) => ({ level, title: level[0].toUpperCase() + level.slice(1) })),
-    quickTerms: clockTerms(quickMatchClock(variant)),
+    detail: state.problem,
+    ...choiceView(state),
+    waiting: waiting.length > 0 && waiting,
+    attention: waiting.length > 0 ? words.awaited(waiting.length) : undefined,
+    recent: recent.length > 0 && recent,
+    removed: state.removed && SAY.removed,
     needsName: true,
     canEnter: true,
     canJoin: true,
     canWatch: true,
-    recent: recent.length > 0 && recent,
+    found: typedTerms(state),
   };
 }

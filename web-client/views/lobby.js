@@ -1,9 +1,11 @@
 // The screens before a game: an invite, waiting for a friend, and seeking a stranger.
 import { absolute, isLoopback, roomQuery } from "../address.js";
+import { canNotify } from "../draw/attention.js";
 import { calledBy } from "../names.js";
 import { other } from "../protocol.js";
+import { pictureOf, variantNamed, variants } from "../variants.js";
 import * as words from "../words.js";
-import { SAY, VARIANTS } from "../words.js";
+import { SAY } from "../words.js";
 
 /**
  * @import {Room} from "../protocol.js"
@@ -13,59 +15,71 @@ import { SAY, VARIANTS } from "../words.js";
 
 /** How long a seeker waits before being offered the computer. */
 const LONELY_MS = 5000;
-/** The server writes its `--room-ttl-seconds` into the document. */
+/** The server writes into the document how long it keeps a friends' room. */
 const ROOM_TTL_SECONDS = Number(document.documentElement.dataset.roomTtl);
 
-/** The variant's rules, and the room's terms. @param {Room} room @returns {View} */
-export const rulesView = ({ variant, clock, correspondence, game, moves }) => ({
-  rules: VARIANTS[variant].rules.map((rule) => ({ rule })),
-  rulesTitle: `How to play ${VARIANTS[variant].title}`,
-  picture: `#${variant}`,
-  terms: clock
-    ? words.clockTerms(clock)
-    : correspondence && words.keptFor(ROOM_TTL_SECONDS, game > 1 || moves.length > 0),
+/** The checkbox for alerts, which stands in two places. */
+export const ALERTS = [{ text: canNotify ? SAY.soundAndNotify : SAY.sound }];
+
+/** The variant's rules, and the terms on which it is played.
+ * @param {{variant: string} & Partial<Pick<Room, "clock" | "correspondence">>} game @returns {View} */
+export function rulesView({ variant, clock, correspondence }) {
+  const told = variantNamed(variant);
+  return {
+    rules: told.rules,
+    rulesTitle: `How to play ${told.title}`,
+    rulesOf: variant,
+    picture: pictureOf(told),
+    terms: clock ? words.clockTerms(clock) : correspondence && words.keptFor(ROOM_TTL_SECONDS),
+  };
+}
+
+/** A link to pass on, in every form. @param {string} code @param {string} query @returns {View} */
+export const inviteView = (code, query) => ({
+  code,
+  invite: absolute(query),
+  localLink: isLoopback() && SAY.localLink,
 });
 
-/** @param {State} state @param {Room} room @returns {View} */
-function guestView({ visit }, { status, players, variant, clock }) {
-  const choice = { canEnter: true, canWatch: visit.invited };
-  if (status !== "waiting") {
-    return {
-      ...choice,
-      headline: SAY.full,
-      detail: SAY.mayWatch,
-      hint: SAY.ownRoom,
-      isFull: true,
-      terms: "",
-      focus: "#watch",
-    };
-  }
+/** What a room offers to someone who has its code. @param {Room} room */
+export function invitation({ status, players, variant, clock }) {
+  if (status !== "waiting") return { headline: SAY.full, detail: SAY.mayWatch };
   const free = players.X ? "O" : "X";
   const host = players[other(free)];
-  const proposal = [words.joinAs(free, variant), clock && words.clockTerms(clock)].filter(Boolean).join(" ");
   return {
-    ...choice,
-    headline: visit.invited ? words.hostIs(calledBy(host), Boolean(host?.connected)) : SAY.waitingForPlayer,
-    detail: visit.invited ? proposal : SAY.watching,
-    ...(clock && visit.invited && { terms: "" }),
-    hint: SAY.ownInvite,
-    needsName: true,
-    canJoin: true,
-    focus: "#join",
+    headline: words.hostIs(calledBy(host), Boolean(host?.connected)),
+    detail: [words.joinAs(free, variantNamed(variant).title), clock && words.clockTerms(clock)].join(" ").trim(),
+  };
+}
+
+/** @param {State} state @param {Room} room @returns {View} */
+function guestView({ visit }, room) {
+  const [isInvited, isFull] = [visit.kind === "invite", room.status !== "waiting"];
+  return {
+    ...(isInvited ? invitation(room) : { headline: SAY.waitingForPlayer, detail: SAY.watching }),
+    ...(visit.kind === "invite" && visit.badSeat && { headline: SAY.badSeat, detail: SAY.cutShort }),
+    ...(isInvited && { terms: "" }),
+    hint: isFull ? SAY.ownRoom : SAY.ownInvite,
+    isFull,
+    needsName: !isFull,
+    canEnter: true,
+    canJoin: !isFull,
+    canWatch: isInvited,
+    focus: isFull ? "#watch" : "#join",
   };
 }
 
 /** @param {State} state @param {Room} room @param {number} now @returns {View} */
-function seekerView({ sought, table }, { variant }, now) {
-  const elsewhere = sought?.find((each) => each !== variant && each in VARIANTS);
+function seekerView({ table }, { variant }, now) {
+  const elsewhere = variants.find((each) => each.seeking && each.variant !== variant);
   return {
     headline: SAY.seeking,
-    detail: words.seekingIn(variant),
+    detail: words.seekingIn(variantNamed(variant).title),
     lonely: now - table.enteredAt > LONELY_MS && SAY.meanwhile,
-    elsewhere: elsewhere && words.soughtElsewhere(elsewhere),
-    switchTo: elsewhere && words.switchTo(elsewhere),
-    otherVariant: elsewhere,
-    canAlert: true,
+    elsewhere: elsewhere && words.soughtElsewhere(elsewhere.title),
+    switchTo: elsewhere && words.switchTo(elsewhere.title),
+    otherVariant: elsewhere?.variant,
+    lobbyAlerts: ALERTS,
   };
 }
 
@@ -73,18 +87,17 @@ function seekerView({ sought, table }, { variant }, now) {
 const hostView = ({ visit }, { room }) => ({
   headline: SAY.waitingForFriend,
   detail: SAY.sendInvite,
-  code: room,
-  invite: absolute(roomQuery(room)),
-  localLink: isLoopback() && SAY.localLink,
+  ...inviteView(room, roomQuery(room)),
   canShare: "share" in navigator,
-  canTakeSecondSeat: visit.reopened,
+  canTakeSecondSeat: visit.kind === "seat" && visit.reopened,
+  canDrop: true,
   canMoveSeat: true,
-  canAlert: true,
+  lobbyAlerts: ALERTS,
   focus: "[data-copy=invite]",
 });
 
 /** @param {State} state @param {Room} room @param {number} now @returns {View} */
 export function lobbyView(state, room, now) {
-  const roleView = room.you === "spectator" ? guestView : state.visit.seek ? seekerView : hostView;
+  const roleView = room.you === "spectator" ? guestView : state.visit.kind === "queue" ? seekerView : hostView;
   return { screen: "lobby", scene: room.room, ...rulesView(room), ...roleView(state, room, now) };
 }

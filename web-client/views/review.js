@@ -1,13 +1,15 @@
 // A game, move by move, with the server's analysis of each position and what there is to learn.
 import { absolute, gameQuery } from "../address.js";
 import { chances, lessonOf } from "../lesson.js";
-import { marksVanishIn, moverOf } from "../protocol.js";
+import { moverOf } from "../protocol.js";
+import { showsAges, variantNamed } from "../variants.js";
 import * as words from "../words.js";
 import { SAY } from "../words.js";
+import { rulesView } from "./lobby.js";
 
 /**
  * @import {GameLink} from "../address.js"
- * @import {Analysed, Position} from "../protocol.js"
+ * @import {Analysed} from "../protocol.js"
  * @import {State} from "../state.js"
  * @import {View} from "./view.js"
  */
@@ -23,88 +25,112 @@ function analysedAlong({ positions }, moves) {
   return found;
 }
 
-/** What can be drawn before the server has answered. In ultimate nothing vanishes, so that is every mark.
- * @param {GameLink} game @param {number[]} line @param {Analysed} [nearest] @returns {Position} */
-function provisional({ variant }, line, nearest) {
-  const blank = { board: Array(9).fill(null), queue: [], turn: null, vanished: null, outcome: null };
-  if (variant !== "ultimate") return nearest ?? blank;
-  const board = Array.from({ length: 81 }, (_, cell) => (line.includes(cell) ? moverOf(line.indexOf(cell)) : null));
-  return { ...blank, board, boards: nearest?.boards ?? blank.board };
-}
-
 /** The game's end and its lesson, once every position has been analysed. @param {State} state @param {GameLink} game */
-export function conclusion(state, game) {
+function conclusion(state, game) {
   const positions = analysedAlong(state, game.moves);
   if (positions.length <= game.moves.length) return null;
   const outcome = positions[game.moves.length].outcome ?? game.outcome;
   const points = lessonOf(game.moves, positions, outcome?.winner);
-  const keyMove = points.flatMap((point) => ("choice" in point ? [point.choice] : [])).at(-1);
+  const keyMove = points.flatMap((point) => ("choice" in point ? [point.choice] : []))[0];
   return { outcome, points, keyMove };
 }
 
+/** Until someone steps, a review stands before the move that decided the game, or else at its end.
+ * @param {State} state @param {GameLink} game */
+export const stepShown = (state, game) => state.step ?? conclusion(state, game)?.keyMove?.index ?? game.moves.length;
+
+/** The moves that are on the board. @param {State} state @param {GameLink} game */
+export const lineShown = (state, game) => [...game.moves.slice(0, stepShown(state, game)), ...state.tried];
+
+/** Those and one more, whose position shows which mark vanishes next. A winning move may clear none.
+ * @param {State} state @param {GameLink} game */
+export function lineAhead(state, game) {
+  const line = lineShown(state, game);
+  const position = state.positions[`${line}`];
+  if (!position || position.boards) return undefined;
+  const played = state.tried.length === 0 ? game.moves[line.length] : undefined;
+  const next = played ?? position.options.find(({ plies }) => plies !== 1)?.cell;
+  return next === undefined ? undefined : [...line, next];
+}
+
 /** @param {State} state @param {GameLink} game @param {number[]} line @param {Analysed} [position] @returns {View} */
-function statusView({ step, tried, pointing, stalled, visit, chosen }, game, line, position) {
-  const names = visit.names ?? NAMELESS;
-  const headline = tried.length > 0 ? SAY.tryingLine : words.moveOf(pointing ? step + 1 : step, game.moves.length);
-  if (!position) return { headline, detail: SAY[stalled || "analysing"] };
+function statusView({ step, tried, stalled, detour, chosen }, game, line, position) {
+  const { moves } = game;
+  const names = detour?.names ?? NAMELESS;
+  const isPointing = step === null && line.length < moves.length;
+  const headline = tried.length > 0 ? SAY.tryingLine : words.moveOf(line.length + Number(isPointing), moves.length);
+  if (!position) return { headline, detail: stalled ? words.trouble(stalled) : SAY.analysing };
   if (chosen !== null) return { headline, detail: words.tapAgain(words.squareName(chosen, position)) };
   const [mover, next] = [moverOf(line.length + 1), moverOf(line.length)];
-  if (pointing)
-    return { headline, detail: words.aboutToPlay(names[next], words.squareName(game.moves[step], position)) };
-
-  const isAtEnd = tried.length === 0 && step === game.moves.length;
+  if (isPointing) {
+    return { headline, detail: words.aboutToPlay(names[next], words.squareName(moves[line.length], position)) };
+  }
+  const isAtEnd = tried.length === 0 && line.length === moves.length;
   const outcome = position.outcome ?? (isAtEnd && game.outcome);
   const past = line.length > 0 ? words.played(position, line[line.length - 1], mover, names[mover]) : "";
-  const coming = outcome ? words.ending(outcome, names, game.variant) : words.toMove(names[next]);
+  const coming = outcome ? words.ending(outcome, names, variantNamed(game.variant)) : words.toMove(names[next]);
   return { headline, detail: `${past} ${coming}`.trim() };
+}
+
+/** Before its position has come, the board shows the nearest that has.
+ * @param {State} state @param {GameLink} game @param {number[]} line @param {number} [ghost] */
+function boardView(state, game, line, ghost) {
+  const { positions, chosen, aimed } = state;
+  const position = /** @type {Analysed | undefined} */ (positions[`${line}`]);
+  const board = Array(variantNamed(game.variant).cells).fill(null);
+  const blank = { board, queue: [], turn: null, vanished: null, outcome: null };
+  const open = position?.options.map(({ cell }) => cell) ?? [];
+  return {
+    position: position ?? analysedAlong(state, line).pop() ?? blank,
+    numbered: showsAges(game.variant, line, position?.queue ?? line),
+    last: position && line[line.length - 1],
+    doomed: positions[`${lineAhead(state, game)}`]?.vanished,
+    ghost,
+    ghostIs: "played next",
+    targets: position?.options.find(({ cell }) => cell === (chosen ?? aimed))?.sends_to,
+    chosen,
+    legal: open,
+    playable: open,
+    options: position?.options,
+  };
 }
 
 /** @param {State} state @param {GameLink} game @returns {View} */
 export function reviewView(state, game) {
-  const { step, tried, stalled, visit } = state;
-  const { variant, moves } = game;
-  const names = visit.names ?? NAMELESS;
+  const { stalled, detour } = state;
+  const { moves } = game;
+  const variant = variantNamed(game.variant);
+  const names = detour?.names ?? NAMELESS;
   const analysed = analysedAlong(state, moves);
-  const line = [...moves.slice(0, step), ...tried];
+  const [step, line] = [stepShown(state, game), lineShown(state, game)];
   const position = state.positions[`${line}`];
   const found = conclusion(state, game);
   const outcome = found ? found.outcome : game.outcome;
-  const isOnGame = tried.length === 0;
-  const keyMove = isOnGame && found?.keyMove?.index === step ? found.keyMove : undefined;
-  const open = position?.options.map(({ cell }) => cell) ?? [];
+  const isOnGame = state.tried.length === 0;
+  const isAtKeyMove = isOnGame && found?.keyMove?.index === step;
   return {
     screen: "review",
     focus: "#next",
     reviewing: true,
+    ...rulesView(game),
     ...statusView(state, game, line, position),
     atStart: line.length === 0,
     atEnd: !isOnGame || step === moves.length,
     trying: !isOnGame,
-    analysing: !found && SAY[stalled || "analysing"],
+    analysing: !found && (stalled ? words.trouble(stalled) : SAY.analysing),
     progress: analysed.length / (moves.length + 1),
+    gameTitle: variant.title,
     ending: outcome ? words.ending(outcome, names, variant) : found && SAY.unfinished,
     lesson: found?.points.map((point) => words.lessonPoint(point, names, analysed[0])).join(" "),
-    hasKeyMove: found?.keyMove,
+    canShowKeyMove: found?.keyMove && !isAtKeyMove,
     chart: analysed.map((each) => chances(each, "X")),
     step,
     steps: moves.length,
     keyStep: found?.keyMove?.index,
     forX: position && words.chancesOf(names.X, chances(position, "X")),
     forO: position && words.chancesOf(names.O, chances(position, "O")),
-    legend: variant === "ultimate" ? SAY.estimatedLegend : SAY.solvedLegend,
-    gameLink: absolute(gameQuery(game)),
-    board: {
-      position: position ?? provisional(game, line, analysedAlong(state, line).at(-1)),
-      numbered: marksVanishIn(variant),
-      last: line.at(-1),
-      doomed: isOnGame ? analysed[step + 1]?.vanished : null,
-      ghost: keyMove?.chosen.cell,
-      ghostIs: "played next",
-      aimed: state.chosen ?? state.aimed,
-      chosen: state.chosen,
-      legal: open,
-      playable: open,
-      options: position?.options,
-    },
+    legend: variant.solved ? SAY.solvedLegend : `${SAY.estimatedLegend} ${SAY.dashes}`,
+    gameLink: absolute(gameQuery(game, state.step)),
+    board: boardView(state, game, line, isAtKeyMove ? moves[step] : undefined),
   };
 }

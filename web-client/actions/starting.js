@@ -1,0 +1,134 @@
+// The ways into a game, and the list of rooms at home.
+import { CODE_LENGTH, codeIn, seatToken } from "../address.js";
+import { field } from "../draw/dom.js";
+import { fitName } from "../names.js";
+import { arrive, bySeatLink, go, holdings } from "../navigation.js";
+import { identify } from "../net/http.js";
+import { newToken } from "../protocol.js";
+import { forget, remember, seatIn, seatWith } from "../seats.js";
+import { notify, state, update } from "../state.js";
+import { save } from "../storage.js";
+import { dropTicket, keepTicket, ticketFor } from "../tickets.js";
+import { chosenLevel, chosenVariant, variantNamed } from "../variants.js";
+import { HOME, returnTo, toTournament } from "../visit.js";
+import { refusal, SAY } from "../words.js";
+
+/**
+ * @import {Request, TimeControl} from "../protocol.js"
+ * @import {Visit} from "../visit.js"
+ */
+
+export const myName = () => fitName(state.settings.name);
+
+/** @param {string} setting @param {string | boolean} value */
+export function choose(setting, value) {
+  save(setting, value);
+  update({ settings: { ...state.settings, [setting]: value } });
+}
+
+/** Reads a clock's setting, in seconds: "60+2" has an increment, and "30/move" is for each move.
+ * @param {string} setting @returns {TimeControl | undefined} */
+export function timeControl(setting) {
+  const [, initial, increment] = /^(\d+)(?:\+(\d+)|\/move)$/.exec(setting) ?? [];
+  if (!initial) return undefined;
+  const kind = increment ? { increment_ms: 1000 * Number(increment) } : { per_move: true };
+  return { initial_ms: 1000 * Number(initial), ...kind };
+}
+
+/** The variant of the room that the tab is in, or else the one chosen at home. */
+const variantInHand = () => state.table.room?.variant ?? chosenVariant(state.settings).variant;
+
+/** @param {string} opponent @param {object} terms @returns {Request} */
+const creating = (opponent, terms) => ({
+  type: "create",
+  opponent,
+  variant: variantInHand(),
+  name: myName(),
+  ...terms,
+});
+
+/** The token is kept before it is sent, so the seat outlives a reply that never comes.
+ * @param {string} room @param {string} name */
+function joining(room, name, second = false) {
+  const seat = { room, token: newToken(), joining: name, second };
+  remember(seat);
+  return returnTo(seat);
+}
+
+const typedCode = () => codeIn(field("#code").value);
+
+/** Shows the terms of whatever has the typed code, so that nobody joins blind. */
+export async function lookAtCode() {
+  const code = typedCode();
+  update({ typed: null });
+  const found = code.length === CODE_LENGTH && (await identify(code));
+  if (found && code === typedCode() && state.visit.kind === "home") update({ typed: found });
+  return found;
+}
+
+/** Goes to the invite's room, or to whatever was typed in. @param {(room: string) => Visit} visitTo */
+async function enter(visitTo) {
+  const { visit } = state;
+  if ("room" in visit) return go(visitTo(visit.room));
+  const [code, token] = [typedCode(), seatToken(field("#code").value)];
+  if (code && token !== undefined) return go(bySeatLink(code, token));
+  const found = state.typed ?? (await lookAtCode());
+  if (state.visit !== visit) return;
+  if (found !== false) return go(found && "entrants" in found ? toTournament(code) : visitTo(code));
+  notify(code ? refusal({ code: "room_not_found" }) : SAY.needCode);
+  field("#code").focus();
+}
+
+/** @param {DOMStringMap} row */
+function remove({ key = "" }) {
+  const removed = seatWith(key) ?? ticketFor(key);
+  forget(key);
+  dropTicket(key);
+  update({ removed, ...holdings() });
+}
+
+/** @type {import("./index.js").Actions} */
+export const starting = {
+  playFriend() {
+    const clock = timeControl(state.settings.friendClock);
+    const pace = clock ? { clock } : { correspondence: true };
+    go({ kind: "seat", entry: creating("friend", { mark: state.settings.friendMark, ...pace }) });
+  },
+  playComputer({ level }) {
+    if (level) choose("level", level);
+    const { settings, visit } = state;
+    const terms = { level: chosenLevel(settings, variantNamed(variantInHand())), mark: settings.computerMark };
+    if (visit.kind === "queue") go({ ...visit, aside: creating("bot", terms) });
+    else go({ kind: "seat", entry: creating("bot", { ...terms, clock: timeControl(settings.computerClock) }) });
+  },
+  sameDevice: () => go({ kind: "seat", entry: creating("self", { clock: timeControl(state.settings.deviceClock) }) }),
+  quickMatch({ variant = variantInHand() }) {
+    const seek = { type: "match", variant, name: myName(), token: newToken() };
+    go({ kind: "queue", entry: seek, seek });
+  },
+  stopSeeking() {
+    // Other history entries hold the same search, and Back must not take it up again.
+    if (state.visit.kind === "queue") save("stopped", state.visit.seek.token);
+    arrive();
+  },
+  join: () => enter((room) => (seatIn(room) ? { kind: "watch", room } : joining(room, myName()))),
+  joinAsSecond: () => go(joining(`${state.table.room?.room}`, fitName(field("#second").value), true)),
+  watch: ({ room }) => (room ? go({ kind: "watch", room }) : enter((room) => ({ kind: "watch", room }))),
+  leave: () => go(HOME),
+
+  open({ key = "" }) {
+    const seat = seatWith(key);
+    go(seat ? returnTo(seat) : toTournament(key));
+  },
+  remove,
+  dropInvite() {
+    const key = state.table.token;
+    go(HOME);
+    remove({ key });
+  },
+  putBack() {
+    const { removed } = state;
+    if (removed) "code" in removed ? keepTicket(removed) : remember(removed);
+    update({ removed: null, ...holdings() });
+  },
+};

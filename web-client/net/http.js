@@ -1,0 +1,34 @@
+// Reads the server's /api.
+
+/** @import {Room, Tournament} from "../protocol.js" */
+
+const PATIENCE_MS = 10_000;
+
+/** One try, which gives null if no answer comes. @param {string} path @param {AbortSignal} [signal] */
+export async function tryToGet(path, signal) {
+  const attempt = new AbortController();
+  const timer = setTimeout(() => attempt.abort(), PATIENCE_MS);
+  signal?.addEventListener("abort", () => attempt.abort(), { signal: attempt.signal });
+  const answer = await fetch(`api/${path}`, { signal: attempt.signal })
+    .then((response) => response.json())
+    .catch(() => null);
+  clearTimeout(timer);
+  attempt.abort();
+  if (signal?.aborted) throw signal;
+  return answer;
+}
+
+/** Like a request, it throws `signal` once that is aborted. @param {number} ms @param {AbortSignal} signal */
+export async function pause(ms, signal) {
+  await new Promise((resolve) => setTimeout(resolve, ms));
+  if (signal.aborted) throw signal;
+}
+
+/** The room or the tournament that has a code, false if neither has, or null if the server does not say.
+ * @param {string} code @returns {Promise<Room | Tournament | false | null>} */
+export async function identify(code) {
+  const room = await tryToGet(`rooms/${code}`);
+  const found = room?.code === "room_not_found" ? await tryToGet(`tournaments/${code}`) : room;
+  if (found?.type !== "error") return found;
+  return found.code === "rate_limited" || found.code === "unavailable" ? null : false;
+}

@@ -1,0 +1,44 @@
+// What a new state of the room on show changes: in what the browser remembers, and in the rest of the page's state.
+import { glimpseOf } from "./offers.js";
+import { opponentIn } from "./protocol.js";
+import { remember, seatWith, summarise } from "./seats.js";
+import { save } from "./storage.js";
+import { noteBeaten } from "./variants.js";
+
+/**
+ * @import {Table} from "./net/session.js"
+ * @import {Room} from "./protocol.js"
+ * @import {State} from "./state.js"
+ */
+
+/** Tells one reaction from the next. @param {Room} room */
+const reactionKey = ({ game, reaction }) => `${game} ${reaction?.count}`;
+
+/** @param {State} state @param {Room} room @param {string} token */
+function rememberSeat({ visit }, room, token) {
+  const { stranger, second } = visit.kind === "seat" ? visit : {};
+  // A browser may otherwise clear a site's storage when a friend takes a week over a move.
+  if (room.correspondence && !seatWith(token)?.summary) navigator.storage?.persist?.();
+  const summary = summarise(room, Date.now());
+  remember({ room: room.room, token, summary, stranger, second, heard: reactionKey(room), seen: glimpseOf(room) });
+}
+
+/** @param {State} state @param {Room} room @param {Table} table @param {Table} before @returns {Partial<State>} */
+export function noteRoom(state, room, { token, live }, before) {
+  const earlier = before.room;
+  const heard = earlier ? reactionKey(earlier) : (seatWith(token)?.heard ?? (token ? "" : reactionKey(room)));
+  // A seeker's waiting room goes when the seeker does.
+  if (token && (state.visit.kind === "seat" || room.status !== "waiting")) rememberSeat(state, room, token);
+  const level = opponentIn(room)?.bot;
+  if (level && room.outcome?.winner === room.you) noteBeaten(room.variant, level);
+  if (room.outcome) save(`knows.${room.variant}`, true);
+
+  const isNewGame = earlier?.game !== room.game;
+  const hasMovedOn = isNewGame || earlier.status !== room.status || `${earlier.moves}` !== `${room.moves}`;
+  return {
+    ...(room.reaction && reactionKey(room) !== heard && { reaction: { ...room.reaction, at: Date.now() } }),
+    ...(hasMovedOn && !state.review && { pending: null, chosen: null, aimed: null }),
+    ...((isNewGame || room.outcome) && state.visit.kind !== "tournament" && { question: null }),
+    ...(((hasMovedOn && earlier?.status === "playing") || (live && !before.live)) && { notice: null }),
+  };
+}
