@@ -1,12 +1,10 @@
 // Clocks through signals and steps of the system clock. The unit tests cover the rest, in virtual time.
 import assert from "node:assert/strict";
-import { existsSync, readdirSync, renameSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { describe, test } from "node:test";
+import { fakeCalendar } from "../support/calendar.js";
 import { enter, play, startGame } from "../support/client.js";
 import { assertBetween, assertFields } from "../support/expect.js";
-import { withSanitizerOption } from "../support/process.js";
-import { scratchFolder, startServer } from "../support/server.js";
+import { startServer } from "../support/server.js";
 import { flagFalls, untilSynced } from "../support/timing.js";
 
 const timed = (initial_ms) => ({ clock: { initial_ms } });
@@ -42,20 +40,7 @@ describe("clocks", { concurrency: true }, () => {
   }
 
   test("a step of the system clock flags nobody, and ends nobody's grace", async (t) => {
-    const offsetFile = join(scratchFolder(t), "offset");
-    const setOffset = (offset) => {
-      writeFileSync(`${offsetFile}.new`, offset);
-      renameSync(`${offsetFile}.new`, offsetFile);
-    };
-    setOffset("+0");
-    const library = readdirSync("/usr/lib").map((arch) => `/usr/lib/${arch}/faketime/libfaketimeMT.so.1`);
-    const env = {
-      LD_PRELOAD: library.find(existsSync) ?? assert.fail("this test needs libfaketime"),
-      FAKETIME_TIMESTAMP_FILE: offsetFile,
-      FAKETIME_NO_CACHE: "1",
-      DONT_FAKE_MONOTONIC: "1",
-      ...withSanitizerOption("verify_asan_link_order=0"),
-    };
+    const { env, setOffset } = fakeCalendar(t);
     const server = await startServer(t, [], { env });
     const { x, o } = await startGame(t, server, timed(600_000));
     const started = performance.now();
