@@ -93,12 +93,12 @@ export function arrive() {
   const asked = history.state?.visit ?? visitAt(address);
   const [visit, detour] = [upToDate(asked), history.state?.detour];
   if (visit !== asked && !review) history.replaceState({ visit, detour }, "", location.pathname + queryOf(visit));
-  const left = state.table.room;
+  const left = main.table.room;
 
   main.follow(entryOf(visit));
   followAside(visit.kind === "queue" ? visit.aside : undefined);
   update({ ...FRESH, visit, detour, review, step, ...tables(), ...holdings() });
-  if (left?.clock && left.turn && left.you !== "spectator" && !state.table.room) notify(SAY.clockRunsOn);
+  if (left?.clock?.running && left.you !== "spectator" && !state.table.room) notify(SAY.clockRunsOn);
   openGameIfPaired();
 }
 
