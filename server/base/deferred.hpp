@@ -8,7 +8,7 @@
 
 namespace ttt {
 
-/// An action that runs once the current call has returned, however often it is asked for meanwhile.
+/// An action that runs as soon as the current task has returned, however often it is asked for meanwhile.
 /// Destroying this cancels it.
 class Deferred {
  public:
@@ -16,13 +16,12 @@ class Deferred {
       : loop_(loop), shared_(std::make_shared<Shared>(Shared{std::move(action)})) {}
 
   void schedule() {
-    if (std::exchange(shared_->scheduled, true)) return;
-    loop_.post([weak = std::weak_ptr(shared_)] {
-      const auto shared = weak.lock();
-      if (!shared) return;
-      shared->scheduled = false;
-      shared->action();
-    });
+    if (!std::exchange(shared_->scheduled, true)) loop_.turns().follow_up(task());
+  }
+
+  /// For the next part of a long piece of work, which lets the loop's other work go first.
+  void schedule_later() {
+    if (!std::exchange(shared_->scheduled, true)) loop_.turns().go_on_later(task());
   }
 
   [[nodiscard]] bool is_scheduled() const { return shared_->scheduled; }
@@ -32,6 +31,15 @@ class Deferred {
     std::function<void()> action;
     bool scheduled = false;
   };
+
+  [[nodiscard]] Turns::Task task() const {
+    return [weak = std::weak_ptr(shared_)] {
+      const auto shared = weak.lock();
+      if (!shared) return;
+      shared->scheduled = false;
+      shared->action();
+    };
+  }
 
   EventLoop& loop_;
   std::shared_ptr<Shared> shared_;

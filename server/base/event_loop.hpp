@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "base/time.hpp"
+#include "base/turns.hpp"
 
 namespace ttt {
 
@@ -20,12 +21,20 @@ class Timer {
 /// The one thread that runs sockets, rooms and timers. Tests supply one with virtual time.
 class EventLoop {
  public:
+  EventLoop() = default;
+  EventLoop(const EventLoop&) = delete;
+  EventLoop& operator=(const EventLoop&) = delete;
   virtual ~EventLoop() = default;
 
   /// Runs `task` after the work that is already waiting. Safe from any thread.
   virtual void post(std::function<void()> task) = 0;
   [[nodiscard]] virtual std::unique_ptr<Timer> make_timer(std::function<void()> action) = 0;
   [[nodiscard]] virtual SteadyTime now() const = 0;
+
+  [[nodiscard]] Turns& turns() { return turns_; }
+
+ private:
+  Turns turns_{*this};
 };
 
 }  // namespace ttt

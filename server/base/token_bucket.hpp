@@ -27,6 +27,12 @@ class TokenBucket {
 
   /// Taking from an empty bucket puts it in debt, which lengthens the next wait.
   void take(Rate rate, SteadyTime now) { full_at_ = std::max(full_at_, now) + rate.interval(); }
+  /// Takes a token, and gives the time until it may be used.
+  [[nodiscard]] Millis book(Rate rate, SteadyTime now) {
+    const Millis time = wait(rate, now);
+    take(rate, now);
+    return time;
+  }
   void give_back(Rate rate) { full_at_ -= rate.interval(); }
 
  private:

@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "base/address.hpp"
+#include "base/turns.hpp"
 #include "net/channel.hpp"
-#include "net/turns.hpp"
 
 namespace ttt {
 

@@ -31,7 +31,7 @@ HttpResponse response_to(Refusal refusal) {
 class HttpConnection final : public Connection {
  public:
   HttpConnection(Site& site, std::shared_ptr<Channel> channel, const IpAddress& peer)
-      : Connection(site.turns),
+      : Connection(site.loop.turns()),
         site_(site),
         channel_(std::move(channel)),
         peer_(peer),

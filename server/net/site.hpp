@@ -9,7 +9,6 @@
 #include "net/http_connections.hpp"
 #include "net/options.hpp"
 #include "net/routes.hpp"
-#include "net/turns.hpp"
 
 namespace ttt {
 
@@ -25,7 +24,6 @@ struct Site {
   std::function<std::string()> metrics;
 
   Routes routes{hub, options.admin_token, metrics};
-  Turns turns{loop};
   Admission admission{options};
   HttpConnections http{options, hub.limits()};
   /// One that is dismissed leaves this list later, never during that call.

@@ -39,7 +39,7 @@ Disconnect cause_of(error_code error) {
 class WebSocketConnection final : public Connection, private Peer {
  public:
   WebSocketConnection(Site& site, std::shared_ptr<Channel> channel, const Address& address)
-      : Connection(site.turns), site_(site), address_(address), channel_(std::move(channel)) {}
+      : Connection(site.loop.turns()), site_(site), address_(address), channel_(std::move(channel)) {}
 
   void start(std::string_view header) {
     place_ = site_.websockets.insert(site_.websockets.end(), shared_from_this());

@@ -184,7 +184,7 @@ TEST_CASE_METHOD(TestSite, "none of 50 seekers who close their sockets while que
     const auto players = last_message(callers[live].listen())["players"];
     REQUIRE((players["X"]["connected"] == true && players["O"]["connected"] == true));
   }
-  CHECK(backend.table.room_count() == 25);
+  CHECK(backend.table.held().rooms == 25);
 }
 
 TEST_CASE_METHOD(TestSite, "an address with many seekers queued keeps another's waiting for one of them") {
@@ -202,7 +202,7 @@ TEST_CASE_METHOD(TestSite, "a move that arrived in time is not lost while it wai
   ask(player, R"({"type":"move","cell":4})");
   ask(player, R"({"type":"move","cell":0})");
   // A task that takes three seconds, ahead of the move.
-  site.turns.add(parse_ip("192.0.2.1")->to_bytes(), [&] {
+  site.loop.turns().add(parse_ip("192.0.2.1")->to_bytes(), [&] {
     player.say(text_frame(R"({"type":"move","cell":8})"));
     while (last_channel.lock()->input().empty()) context.poll();
     loop.run_for(3s);

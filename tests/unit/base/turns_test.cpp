@@ -1,4 +1,4 @@
-#include "net/turns.hpp"
+#include "base/turns.hpp"
 
 #include <vector>
 
@@ -36,7 +36,7 @@ struct Contest {
   }
 
   WorkingLoop loop;
-  Turns turns{loop};
+  Turns& turns = loop.turns();
   std::map<std::uint8_t, Turns::Duration> used;
 };
 
@@ -94,4 +94,49 @@ TEST_CASE_METHOD(Contest, "one address's tasks run in order, and none before the
   loop.inner.run_for(0ms);
   CHECK(order.size() == 200);
   CHECK(std::ranges::is_sorted(order));
+}
+
+TEST_CASE_METHOD(Contest, "a follow-up runs after its task has returned, and before the next task") {
+  std::string order;
+  turns.add({1}, [&] {
+    turns.follow_up([&] { order += "b"; });
+    order += "a";
+  });
+  turns.add({1}, [&] { order += "c"; });
+  loop.inner.run_for(0ms);
+  CHECK(order == "abc");
+}
+
+TEST_CASE_METHOD(Contest, "an endless chain of follow-ups gives the loop back") {
+  int steps = 0;
+  int steps_before_other_work = 0;
+  std::function<void()> step = [&] {
+    if (++steps < 1'000) turns.follow_up(step);
+  };
+  turns.add({1}, step);
+  loop.post([&] { steps_before_other_work = steps; });
+  loop.inner.run_for(0ms);
+  CHECK(steps_before_other_work == 1 + Turns::most_follow_ups);
+  CHECK(steps == 1'000);
+}
+
+TEST_CASE_METHOD(Contest, "an address pays for its follow-ups, and for the work that an answer takes up later") {
+  keep_busy(1, 10, 100us);
+  const bool after_an_answer = GENERATE(false, true);
+  std::function<void()> ask;
+  const auto costly_part = [&] {
+    turns.charge_to({2});
+    turns.follow_up([&] {
+      loop.worked += 5ms;
+      used[2] += 5ms;
+      if (loop.worked < 1s) ask();
+    });
+  };
+  ask = [&] {
+    turns.add({2}, [&] { after_an_answer ? loop.post([&] { turns.resume(costly_part); }) : costly_part(); });
+  };
+  ask();
+  loop.inner.run_for(0ms);
+  CHECK(used[2] <= 510ms);
+  CHECK(used[2] >= 400ms);
 }
