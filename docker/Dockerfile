@@ -15,8 +15,8 @@ LABEL org.opencontainers.image.title="Recursive Tic-Tac-Toe" \
 # A new named volume takes its owner from /data.
 RUN apt-get update \
  && apt-get install --yes --no-install-recommends \
-      ca-certificates libfmt9 libhiredis0.14 libprometheus-cpp-core1.0 libsodium23 libspdlog1.10 libsqlite3-0 \
-      libssl3 libutf8proc2 libdeflate0 \
+      ca-certificates libfmt9 libhiredis0.14 libprometheus-cpp-core1.0 libqrcodegencpp1 libsodium23 libspdlog1.10 \
+      libsqlite3-0 libssl3 libutf8proc2 libdeflate0 \
  && apt-get clean \
  && rm -rf /var/lib/apt/lists/* \
  && install --directory --owner=10001 --group=10001 /data

@@ -2,7 +2,6 @@
 
 #include <fmt/ranges.h>
 
-#include <charconv>
 #include <optional>
 
 #include "protocol/json_writer.hpp"
@@ -11,19 +10,11 @@
 namespace ttt {
 namespace {
 
-std::optional<std::size_t> typed_number(std::string_view typed, std::size_t most) {
-  const std::string_view digits = trimmed(typed);
-  std::size_t number = 0;
-  const auto [end, problem] = std::from_chars(digits.data(), digits.data() + digits.size(), number);
-  if (problem != std::errc{} || end != digits.data() + digits.size() || number > most) return std::nullopt;
-  return number;
-}
-
 std::variant<Game, Error> after_typed_move(const Game& game, std::string_view typed) {
   const auto refusal = [&](std::string_view problem) {
     return Error{ErrorCode::invalid_request, fmt::format("move {} {}", game.moves().size() + 1, problem), "moves"};
   };
-  const auto number = typed_number(typed, game.cell_count() - 1);
+  const auto number = read_number(typed, game.cell_count() - 1);
   if (!number) return refusal(fmt::format("must be a cell from 0 to {}", game.cell_count() - 1));
   const auto cell = static_cast<Cell>(*number);
   if (game.outcome()) return refusal("comes after the end of the game");
@@ -83,7 +74,7 @@ std::variant<Analysis, Error> read_analysis_query(const AnalysisQuery& query) {
 
   if (trimmed(query.from).empty()) return positions;
   const std::size_t move_count = positions.size() - 1;
-  const auto from = typed_number(query.from, move_count);
+  const auto from = read_number(query.from, move_count);
   if (!from) {
     return Error{ErrorCode::invalid_request,
                  fmt::format("from must be a whole number from 0 to {}, the number of moves", move_count), "from"};

@@ -23,14 +23,18 @@ enum class Type : std::uint8_t {
   react,
   sync,
   leave,
-  ping
+  ping,
+  create_tournament,
+  enter,
+  manage
 };
 
 }  // namespace
 
 template <>
-inline constexpr auto names<Type> = name_list("create", "join", "resume", "watch", "match", "move", "resign", "claim",
-                                              "new_game", "undo", "react", "sync", "leave", "ping");
+inline constexpr auto names<Type> =
+    name_list("create", "join", "resume", "watch", "match", "move", "resign", "claim", "new_game", "undo", "react",
+              "sync", "leave", "ping", "create_tournament", "enter", "manage");
 
 namespace {
 
@@ -52,14 +56,14 @@ RequestId read_id(Fields& fields) {
   return {};
 }
 
-std::string read_name(Fields& fields) {
-  std::string name = clean_name(fields.text("name").value_or(""));
-  if (count_code_points(name) > max_name_length) fields.refuse("name", "may have 32 characters at most");
-  if (has_control_character(name)) fields.refuse("name", "may not contain control characters");
+std::string read_name(Fields& fields, std::string_view field = "name") {
+  std::string name = clean_name(fields.text(field).value_or(""));
+  if (count_code_points(name) > max_name_length) fields.refuse(field, "may have 32 characters at most");
+  if (has_control_character(name)) fields.refuse(field, "may not contain control characters");
   return name;
 }
 
-std::string read_room(Fields& fields) { return fields.required("room", fields.text("room")); }
+std::string required_text(Fields& fields, std::string_view field) { return fields.required(field, fields.text(field)); }
 
 Variant read_variant(Fields& fields) { return fields.choice<Variant>("variant").value_or(default_variant); }
 
@@ -113,13 +117,47 @@ bool is_well_formed_token(std::string_view token) {
   return token.size() >= min_token_length && token.size() <= max_token_length && std::ranges::all_of(token, is_allowed);
 }
 
-Join read_join(Fields& fields) {
-  fields.allow_only({"type", "id", "room", "name", "token"});
-  Join join{read_room(fields), read_name(fields), fields.text("token")};
-  if (join.token && !is_well_formed_token(*join.token)) {
+/// One that the client has made up, so that it can repeat its request.
+std::optional<std::string> read_own_token(Fields& fields) {
+  auto token = fields.text("token");
+  if (token && !is_well_formed_token(*token)) {
     fields.refuse("token", "must be 22 to 128 characters from A-Z, a-z, 0-9, _ and -");
   }
-  return join;
+  return token;
+}
+
+Join read_join(Fields& fields) {
+  fields.allow_only({"type", "id", "room", "name", "token"});
+  return {required_text(fields, "room"), read_name(fields), read_own_token(fields)};
+}
+
+Request read_match(Fields& fields) {
+  fields.allow_only({"type", "id", "variant", "name", "token", "tournament"});
+  auto tournament = fields.text("tournament");
+  if (!tournament) return Match{read_variant(fields), read_name(fields), read_own_token(fields)};
+  for (const char* settled : {"variant", "name"}) {
+    if (fields.find(settled) != nullptr) fields.refuse(settled, "does not go with tournament, which has settled it");
+  }
+  return TournamentMatch{std::move(*tournament), required_text(fields, "token")};
+}
+
+CreateTournament read_create_tournament(Fields& fields) {
+  fields.allow_only({"type", "id", "title", "variant", "clock", "games_per_pair"});
+  TournamentTerms terms{.title = read_name(fields, "title"), .variant = read_variant(fields)};
+  terms.clock = read_clock(fields).value_or(quick_match_clock(terms.variant));
+  terms.games_per_pair = fields.whole<std::uint16_t>("games_per_pair", 1, TournamentTerms::most_games_per_pair)
+                             .value_or(terms.games_per_pair);
+  return {std::move(terms)};
+}
+
+Manage read_manage(Fields& fields) {
+  fields.allow_only({"type", "id", "tournament", "token", "action", "entrant"});
+  Manage manage{required_text(fields, "tournament"), required_text(fields, "token"),
+                fields.required("action", fields.choice<Action>("action"))};
+  const auto entrant = fields.whole<EntrantNumber>("entrant", 1, std::numeric_limits<EntrantNumber>::max());
+  if (manage.action == Action::remove) manage.entrant = fields.required("entrant", entrant);
+  if (manage.action != Action::remove && entrant) fields.refuse("entrant", R"(goes only with "action":"remove")");
+  return manage;
 }
 
 Guards read_guards(Fields& fields) {
@@ -140,11 +178,14 @@ Request read_request(Type type, Fields& fields, Variant variant) {
     case Type::join: return read_join(fields);
     case Type::resume:
       fields.allow_only({"type", "id", "room", "token"});
-      return Resume{read_room(fields), fields.required("token", fields.text("token"))};
-    case Type::watch: fields.allow_only({"type", "id", "room"}); return Watch{read_room(fields)};
-    case Type::match:
-      fields.allow_only({"type", "id", "variant", "name"});
-      return Match{read_variant(fields), read_name(fields)};
+      return Resume{required_text(fields, "room"), required_text(fields, "token")};
+    case Type::watch: fields.allow_only({"type", "id", "room"}); return Watch{required_text(fields, "room")};
+    case Type::match: return read_match(fields);
+    case Type::create_tournament: return read_create_tournament(fields);
+    case Type::enter:
+      fields.allow_only({"type", "id", "tournament", "name", "token"});
+      return Enter{required_text(fields, "tournament"), read_name(fields), read_own_token(fields)};
+    case Type::manage: return read_manage(fields);
     case Type::move: return read_move(fields, variant);
     case Type::resign: fields.allow_only({"type", "id", "game"}); return Play{Resign{}, read_guards(fields)};
     case Type::claim: fields.allow_only({"type", "id", "game"}); return Play{Claim{}, read_guards(fields)};

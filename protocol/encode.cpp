@@ -40,6 +40,7 @@ JsonValue describe_past_game(const PastGame& past, const RoomPolicy& policy) {
     // A past game may hold a name that release 1.0 stored as it was typed.
     const std::string name = clean_name(shown_name(side.name, policy));
     players[name_of(mark)] = {{"name", text_or_null(name)}, {"bot", name_or_null(side.bot)}};
+    if (side.entrant != 0) players[name_of(mark)]["entrant"] = side.entrant;
   }
   return {{"game", past.number},
           {"variant", name_of(past.game.variant())},
@@ -47,6 +48,10 @@ JsonValue describe_past_game(const PastGame& past, const RoomPolicy& policy) {
           {"outcome", describe_outcome(past.game)},
           {"ended_at", rfc_3339(past.ended_at)},
           {"players", std::move(players)}};
+}
+
+JsonValue describe_past_games(std::span<const PastGame> games, const RoomPolicy& policy) {
+  return json_list(games, [&](const PastGame& past) { return describe_past_game(past, policy); });
 }
 
 }  // namespace
@@ -68,8 +73,21 @@ std::string encode_error(const RequestId& id, const Error& error) {
 }
 
 std::string encode_past_games(std::string_view code, std::span<const PastGame> games, const RoomPolicy& policy) {
-  const auto describe = [&](const PastGame& past) { return describe_past_game(past, policy); };
-  return text_of({{"room", code}, {"games", json_list(games, describe)}});
+  return text_of({{"room", code}, {"games", describe_past_games(games, policy)}});
+}
+
+std::string encode_tournament_games(std::string_view code, std::span<const PastGame> games,
+                                    const std::optional<std::string>& next, const RoomPolicy& policy) {
+  return text_of(
+      {{"tournament", code}, {"games", describe_past_games(games, policy)}, {"next", text_or_null(next.value_or(""))}});
+}
+
+std::string encode_dated_state(std::string_view code, const Room& room, const Context& context) {
+  const Instant active_at = room.has_players_present() ? context.now : room.active_at;
+  std::string state = StateMessage(code, room, context).for_reader(Role::spectator);
+  state.pop_back();
+  return state + fmt::format(R"(,"active_at":"{}","expires_at":"{}"}})", rfc_3339(context.on_calendar(active_at)),
+                             rfc_3339(context.on_calendar(context.expiry(room.standing(), active_at))));
 }
 
 std::string encode_variants(std::span<const Variant> sought) {

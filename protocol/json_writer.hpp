@@ -12,6 +12,7 @@
 #include "base/time.hpp"
 #include "game/game.hpp"
 #include "protocol/flat_json.hpp"
+#include "room/clock.hpp"
 
 namespace ttt {
 
@@ -19,6 +20,10 @@ namespace ttt {
 struct Quoted {
   std::string_view text;
 };
+/// Empty text is written as null.
+[[nodiscard]] inline std::optional<Quoted> text_or_nothing(std::string_view text) {
+  return text.empty() ? std::nullopt : std::optional(Quoted{text});
+}
 /// Text that is JSON already.
 struct Raw {
   std::string_view json;
@@ -107,6 +112,12 @@ class JsonWriter {
   template <class Items>
   void write(ListOf<Items> listed) {
     list(listed.items, [this](const auto& item) { this->write(item); });
+  }
+
+  /// Its members alone, without braces.
+  void write(const TimeControl& control) {
+    (*this)(R"("initial_ms":)", control.initial, R"(,"increment_ms":)", control.increment,  //
+            R"(,"per_move":)", control.per_move);
   }
 
   void write(BoardOf board) {

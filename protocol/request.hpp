@@ -6,6 +6,7 @@
 #include <variant>
 
 #include "room/command.hpp"
+#include "tournament/decide.hpp"
 
 namespace ttt {
 
@@ -58,9 +59,42 @@ struct Watch {
 struct Match {
   Variant variant = default_variant;
   std::string name;
+  std::optional<std::string> token{};
 
   bool operator==(const Match&) const = default;
 };
+
+struct CreateTournament {
+  TournamentTerms terms;
+  bool operator==(const CreateTournament&) const = default;
+};
+
+struct Enter {
+  std::string tournament;
+  std::string name;
+  std::optional<std::string> token;
+
+  bool operator==(const Enter&) const = default;
+};
+
+struct Manage {
+  std::string tournament;
+  std::string token;
+  Action action = Action::start;
+  EntrantNumber entrant = 0;
+
+  bool operator==(const Manage&) const = default;
+};
+
+/// A `match` that names a tournament.
+struct TournamentMatch {
+  std::string tournament;
+  std::string token;
+
+  bool operator==(const TournamentMatch&) const = default;
+};
+
+using TournamentRequest = std::variant<CreateTournament, Enter, Manage, TournamentMatch>;
 
 struct Sync {
   bool operator==(const Sync&) const = default;
@@ -73,6 +107,6 @@ struct Ping {
 };
 
 /// `Play` is `move`, `resign`, `claim`, `new_game`, `undo` and `react`.
-using Request = std::variant<Create, Join, Resume, Watch, Match, Play, Sync, Leave, Ping>;
+using Request = std::variant<Create, Join, Resume, Watch, Match, TournamentRequest, Play, Sync, Leave, Ping>;
 
 }  // namespace ttt

@@ -28,11 +28,9 @@ void write_reaction(JsonWriter& write, const std::optional<LatestReaction>& late
 
 void write_clock(JsonWriter& write, const std::optional<Clock>& clock, Instant now) {
   if (!clock) return write("null");
-  write(R"({"initial_ms":)", clock->control.initial,      //
-        R"(,"increment_ms":)", clock->control.increment,  //
-        R"(,"per_move":)", clock->control.per_move,       //
-        R"(,"X":)", clock->left(Mark::x, now),            //
-        R"(,"O":)", clock->left(Mark::o, now),            //
+  write("{", clock->control,                    //
+        R"(,"X":)", clock->left(Mark::x, now),  //
+        R"(,"O":)", clock->left(Mark::o, now),  //
         R"(,"running":)", clock->running, "}");
 }
 
@@ -40,8 +38,7 @@ void write_player(JsonWriter& write, const Room& room, Mark mark, const Context&
   const Seat seat = room.seat_of(mark);
   const Player* player = room.player(seat);
   if (player == nullptr) return write("null");
-  const std::string_view name = shown_name(player->name, context.policy);
-  write(R"({"name":)", name.empty() ? std::nullopt : std::optional(Quoted{name}),      //
+  write(R"({"name":)", text_or_nothing(shown_name(player->name, context.policy)),      //
         R"(,"bot":)", player->bot ? std::optional(player->bot->level) : std::nullopt,  //
         R"(,"connected":)", player->connected(),                                       //
         R"(,"grace_ms":)", room.grace_left(seat, context.policy.grace, context.now),   //
@@ -71,9 +68,10 @@ StateMessage::StateMessage(std::string_view code, const Room& room, const Contex
         R"(,"game":)", room.game_number,        //
         R"(,"status":)", room.status());
   write_game(write, room.game, room.status() == Status::playing);
-  write(R"(,"draws":)", room.draws,                    //
-        R"(,"correspondence":)", room.correspondence,  //
-        R"(,"undos":)", room.undos,                    //
+  write(R"(,"draws":)", room.draws,                             //
+        R"(,"correspondence":)", room.correspondence,           //
+        R"(,"tournament":)", text_or_nothing(room.tournament),  //
+        R"(,"undos":)", room.undos,                             //
         R"(,"reaction":)");
   write_reaction(write, room.reaction);
   write(R"(,"clock":)");

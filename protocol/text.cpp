@@ -2,6 +2,8 @@
 
 #include <utf8proc.h>
 
+#include <charconv>
+
 namespace ttt {
 namespace {
 
@@ -91,6 +93,14 @@ std::string clean_name(std::string_view typed) {
     is_visible = is_visible || !is_invisible(point);
   }
   return is_visible ? std::string(trimmed(name)) : std::string();
+}
+
+std::optional<std::size_t> read_number(std::string_view typed, std::size_t most) {
+  const std::string_view digits = trimmed(typed);
+  std::size_t number = 0;
+  const auto [end, problem] = std::from_chars(digits.data(), digits.data() + digits.size(), number);
+  if (problem != std::errc{} || end != digits.data() + digits.size() || number > most) return std::nullopt;
+  return number;
 }
 
 std::optional<std::string> read_room_code(std::string_view typed) {

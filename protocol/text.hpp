@@ -20,6 +20,8 @@ inline constexpr std::string_view room_code_alphabet = "0123456789ABCDEFGHJKMNPQ
 /// A name that is safe to put in a sentence: trimmed, and without the characters that would reorder or
 /// break the text around it. Empty if nothing in it is visible.
 [[nodiscard]] std::string clean_name(std::string_view typed);
+/// The whole number that `typed` stands for, if it is one from 0 to `most`.
+[[nodiscard]] std::optional<std::size_t> read_number(std::string_view typed, std::size_t most);
 /// The room code that `typed` stands for, if it can be one.
 [[nodiscard]] std::optional<std::string> read_room_code(std::string_view typed);
 

@@ -1,4 +1,4 @@
 # One target a folder, each using only those before it.
-foreach(folder base game engine room record store hub net app)
+foreach(folder base game engine room tournament record store hub net app)
   add_subdirectory(${folder})
 endforeach()

@@ -56,7 +56,8 @@ std::string short_name(std::string_view family, const prometheus::ClientMetric& 
 
 Metrics::Metrics()
     : connections_(gauge(registry_, "ttt_connections", "WebSockets open.")),
-      rooms_(gauge(registry_, "ttt_rooms", "Rooms in the store, over all nodes.")),
+      rooms_(gauge(registry_, "ttt_rooms", "Rooms and tournaments in the store, over all nodes.")),
+      past_games_(gauge(registry_, "ttt_past_games", "Past games in the store, over all nodes.")),
       rooms_loaded_(gauge(registry_, "ttt_rooms_loaded", "Rooms in this node's memory.")),
       store_up_(gauge(registry_, "ttt_store_up", "1 while the store answers, else 0.")),
       searches_waiting_(gauge(registry_, "ttt_searches_waiting", "Searches that are waiting for a thread.")),
@@ -94,7 +95,8 @@ void Metrics::search_finished(std::chrono::nanoseconds waited, std::chrono::nano
 }
 
 std::string Metrics::scrape(const Hub& hub, const Store& store) {
-  rooms_.Set(static_cast<double>(store.room_count()));
+  rooms_.Set(static_cast<double>(store.held().rooms));
+  past_games_.Set(static_cast<double>(store.held().games));
   rooms_loaded_.Set(static_cast<double>(hub.loaded_rooms()));
   store_up_.Set(store.is_ready() ? 1 : 0);
   return prometheus::TextSerializer().Serialize(registry_.Collect());

@@ -43,6 +43,7 @@ class Metrics final : public Telemetry {
   prometheus::Registry registry_;
   prometheus::Gauge& connections_;
   prometheus::Gauge& rooms_;
+  prometheus::Gauge& past_games_;
   prometheus::Gauge& rooms_loaded_;
   prometheus::Gauge& store_up_;
   prometheus::Gauge& searches_waiting_;

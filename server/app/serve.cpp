@@ -33,12 +33,12 @@ struct OpenStore {
 
 OpenStore open_store(AsioLoop& loop, const Settings& settings) {
   if (const auto* file = std::get_if<SqliteFile>(&settings.store)) {
-    return {open_sqlite_store(loop, file->path, settings.max_rooms), "sqlite:" + file->path};
+    return {open_sqlite_store(loop, file->path, settings.limits), "sqlite:" + file->path};
   }
   if (const auto* address = std::get_if<RedisAddress>(&settings.store)) {
-    return {open_redis_store(loop, *address, settings.max_rooms, newest_record_format), address->describe()};
+    return {open_redis_store(loop, *address, settings.limits, newest_record_format), address->describe()};
   }
-  return {open_memory_store(loop, settings.max_rooms), "memory (nothing survives a restart)"};
+  return {open_memory_store(loop, settings.limits), "memory (nothing survives a restart)"};
 }
 
 /// Everything shown is already stored, so a stuck disk or log reader is no reason to stay.
@@ -86,7 +86,7 @@ void serve(Settings settings) {
 
   std::cout << describe_addresses(settings.net.host, listener.port()) << std::flush;
   spdlog::info("tictactoe-server {} started on port {}: store {}, {} rooms, up to {} connections", TTT_VERSION,
-               listener.port(), opened.description, store.room_count(), settings.net.max_connections);
+               listener.port(), opened.description, store.held().rooms, settings.net.max_connections);
   if (settings.net.max_connections > connection_limit) {
     spdlog::warn("the open-file limit allows only {} connections", connection_limit);
   }

@@ -24,7 +24,7 @@ struct Settings {
   NetOptions net;
   StoreChoice store = SqliteFile{"tictactoe.db"};
   RoomPolicy rooms;
-  std::size_t max_rooms = 1'000'000;
+  Holdings limits{.rooms = 1'000'000, .games = 10'000'000};
   LogLevel log_level = LogLevel::info;
   LogFormat log_format = LogFormat::text;
   bool healthcheck = false;

@@ -3,6 +3,7 @@
 #include <spdlog/spdlog.h>
 
 #include <algorithm>
+#include <array>
 
 #include "base/address_text.hpp"
 
@@ -18,6 +19,8 @@ constexpr RefusingLimit new_room_limit{{20, 1'000}, "too many new rooms from you
 constexpr RefusingLimit last_room_limit{{1, 100, std::chrono::seconds(10)},
                                         "the server is nearly full, and your address has made many new rooms"};
 constexpr RefusingLimit miss_limit{{2, 100}, "too many unknown codes or bad tokens from your address"};
+constexpr Rate new_game_rate{50, 10'000};
+constexpr Rate last_game_rate{1, 100};
 constexpr Rate http_request_rate{500, 1'000};
 
 std::optional<Error> check(const TokenBucket& bucket, const RefusingLimit& limit, SteadyTime now) {
@@ -54,11 +57,35 @@ std::optional<Error> AddressLimits::check_misses(const Address& address) const {
   return found == index_.end() ? std::nullopt : check(found->second->misses, miss_limit, loop_.now());
 }
 
+Error AddressLimits::after_look_up(const Address& address, const std::optional<Error>& limited, const Error& refusal) {
+  constexpr std::array misses{ErrorCode::room_not_found, ErrorCode::tournament_not_found, ErrorCode::bad_token};
+  if (std::ranges::count(misses, refusal.code) == 0) return refusal;
+  // While limited, a miss must not tell a wrong code from a wrong token.
+  if (limited) return *limited;
+  if (refusal.is_code_of_other_kind) return refusal;
+  Error answer = check_misses(address).value_or(refusal);
+  charge_miss(address);
+  return answer;
+}
+
+Millis AddressLimits::book_new_game(const Address& address, bool store_nearly_full) {
+  if (!enabled_) return Millis::zero();
+  Entry& entry = touch(address);
+  Millis wait = entry.new_games.book(new_game_rate, loop_.now());
+  if (store_nearly_full) wait = std::max(wait, entry.last_games.book(last_game_rate, loop_.now()));
+  if (wait > Millis::zero()) warn(address, store_nearly_full ? "new games in a nearly full store" : "new games");
+  return wait;
+}
+
+void AddressLimits::cancel_new_game(const Address& address) {
+  Entry& entry = touch(address);
+  entry.new_games.give_back(new_game_rate);
+  entry.last_games.give_back(last_game_rate);
+}
+
 Millis AddressLimits::book_http_request(const Address& address, bool is_handshake) {
   if (!enabled_) return Millis::zero();
-  TokenBucket& bucket = http_bucket(address, is_handshake);
-  const Millis wait = bucket.wait(http_request_rate, loop_.now());
-  bucket.take(http_request_rate, loop_.now());
+  const Millis wait = http_bucket(address, is_handshake).book(http_request_rate, loop_.now());
   if (wait > Millis::zero()) warn(address, is_handshake ? "handshakes" : "HTTP requests");
   return wait;
 }

@@ -31,6 +31,14 @@ class AddressLimits {
   void charge_miss(const Address& address);
   /// Whether the address has missed too often to look up a room now.
   [[nodiscard]] std::optional<Error> check_misses(const Address& address) const;
+  /// What to tell an address whose look-up by code has met `refusal`, which is charged if it is a miss. `limited` is
+  /// what `check_misses` gave before the look-up.
+  [[nodiscard]] Error after_look_up(const Address& address, const std::optional<Error>& limited, const Error& refusal);
+
+  /// Books the address's next free moment for a new game, and gives the time until then.
+  [[nodiscard]] Millis book_new_game(const Address& address, bool store_nearly_full);
+  /// For one whose connection closed while it waited.
+  void cancel_new_game(const Address& address);
 
   /// Books the address's next free moment for an HTTP request, and gives the time until then.
   /// WebSocket handshakes have an allowance of their own, so that a player does not wait for a neighbour's downloads.
@@ -48,6 +56,8 @@ class AddressLimits {
     Address address;
     TokenBucket new_rooms;
     TokenBucket last_rooms;
+    TokenBucket new_games;
+    TokenBucket last_games;
     TokenBucket misses;
     TokenBucket http_requests;
     TokenBucket handshakes;

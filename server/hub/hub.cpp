@@ -13,7 +13,9 @@ bool is_any_of(const Request& request) {
 }
 
 std::optional<Error> check_place(const Session& session, const Request& request) {
-  if (session.place.room != nullptr && is_any_of<Create, Join, Resume, Watch, Match>(request)) {
+  const bool enters_room = is_any_of<Create, Join, Resume, Watch, Match>(request) ||
+                           std::get_if<TournamentMatch>(std::get_if<TournamentRequest>(&request)) != nullptr;
+  if (session.place.room != nullptr && enters_room) {
     return Error{ErrorCode::already_in_room, "this connection is already in a room; send leave first"};
   }
   if (session.place.room == nullptr && is_any_of<Play, Sync, Leave>(request)) {
@@ -31,12 +33,17 @@ void ask_own_room(const SessionPtr& session, Command command) {
 
 Hub::Hub(const Services& services, bool rate_limits)
     : services_(services),
+      downtime_keeper_(services_),
       limits_(services.loop, rate_limits),
       searches_(services.loop, services.workers, services.telemetry),
       analyses_(searches_, services.loop, rate_limits),
-      rooms_(services_, searches_),
+      rooms_(services_, searches_,
+             [this](const std::string& tournament, const std::string& room, std::optional<PastGame> game) {
+               tournaments_.report(tournament, room, std::move(game));
+             }),
       finder_(services.loop, rooms_, limits_),
-      queries_(services_, rooms_, finder_, matchmakers_) {
+      tournaments_(services_, rooms_, limits_),
+      queries_(services_, rooms_, finder_, matchmakers_, tournaments_) {
   for (const Variant variant : all_variants()) matchmakers_.emplace_back(variant, services_, rooms_, limits_);
 }
 
@@ -54,7 +61,7 @@ void Hub::caught_up(Session& session) {
 }
 
 void Hub::receive(const SessionPtr& session, std::string_view message, SteadyTime arrived) {
-  session->request_arrived = arrived;
+  session->request_arrived = session->arrival_of(arrived);
   auto [id, content] = decode_request(message, session->place.variant);
   session->request_id = std::move(id);
   if (const auto* error = std::get_if<Error>(&content)) {
@@ -114,10 +121,24 @@ void Hub::handle(const SessionPtr& session, Resume resume) {
 void Hub::handle(const SessionPtr& session, const Watch& watch) { enter(session, watch.room, Look{}, {}); }
 
 void Hub::handle(const SessionPtr& session, Match match) {
-  matchmakers_[index_of(match.variant)].add(session, std::move(match.name));
+  std::string token = match.token ? std::move(*match.token) : services_.random.token();
+  matchmakers_[index_of(match.variant)].add({session, std::move(match.name), std::move(token)});
 }
 
-void Hub::handle(const SessionPtr& session, const Play& play) { ask_own_room(session, play); }
+void Hub::handle(const SessionPtr& session, TournamentRequest request) {
+  std::visit([&](auto& kind) { tournaments_.handle(session, std::move(kind)); }, request);
+}
+
+void Hub::handle(const SessionPtr& session, const Play& play) {
+  if (!std::holds_alternative<NewGame>(play.action)) return ask_own_room(session, play);
+  const Millis wait = limits_.book_new_game(session->address, services_.is_store_nearly_full_of_games());
+  if (wait == Millis::zero()) return ask_own_room(session, play);
+  session->hold(wait, [this, session, play] {
+    if (!session->is_open() || session->place.room == nullptr) return limits_.cancel_new_game(session->address);
+    session->request_arrived = session->arrival_of(session->request_arrived);
+    ask_own_room(session, play);
+  });
+}
 
 void Hub::handle(const SessionPtr& session, Sync /*sync*/) { ask_own_room(session, Look{}); }
 

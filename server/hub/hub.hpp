@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "hub/queries.hpp"
+#include "hub/records/downtime_keeper.hpp"
 #include "hub/searches/analyses.hpp"
 
 namespace ttt {
@@ -28,7 +29,10 @@ class Hub {
   [[nodiscard]] AddressLimits& limits() { return limits_; }
 
   /// Players are about to be disconnected, and no flag may fall on them for that.
-  void prepare_to_stop() { rooms_.stop_sweeping(); }
+  void prepare_to_stop() {
+    rooms_.stop_sweeping();
+    tournaments_.stop_sweeping();
+  }
 
   [[nodiscard]] bool is_stopping() const { return rooms_.has_stopped(); }
   [[nodiscard]] bool is_ready() const { return services_.store.is_ready() && !is_stopping(); }
@@ -40,7 +44,8 @@ class Hub {
   void handle(const SessionPtr& session, Resume resume);
   void handle(const SessionPtr& session, const Watch& watch);
   void handle(const SessionPtr& session, Match match);
-  static void handle(const SessionPtr& session, const Play& play);
+  void handle(const SessionPtr& session, TournamentRequest request);
+  void handle(const SessionPtr& session, const Play& play);
   static void handle(const SessionPtr& session, Sync sync);
   static void handle(const SessionPtr& session, Leave leave);
   static void handle(const SessionPtr& session, Ping ping);
@@ -49,6 +54,7 @@ class Hub {
   void enter(const SessionPtr& session, std::string_view typed_code, Command command, std::string token);
 
   Services services_;
+  DowntimeKeeper downtime_keeper_;
   AddressLimits limits_;
   SearchQueue searches_;
   Analyses analyses_;
@@ -56,6 +62,7 @@ class Hub {
   RoomFinder finder_;
   /// One a variant.
   std::deque<Matchmaker> matchmakers_;
+  Tournaments tournaments_;
   Queries queries_;
 };
 

@@ -5,6 +5,7 @@
 
 #include "protocol/text.hpp"
 #include "record/game_record.hpp"
+#include "tournament/results.hpp"
 
 namespace ttt {
 namespace {
@@ -57,9 +58,42 @@ void Queries::peek(std::string_view typed_code, const Address& address, Answer a
 /// The room is looked at first. That applies the limit on guessing, and ends a game whose flag has fallen.
 void Queries::past_games(std::string_view typed_code, const Address& address, Answer answer) {
   const auto then = [this, address, code = read_room_code(typed_code)](const Room*, const Answer& give) {
-    queue_history(address, {code.value(), give});
+    const auto encode = [this, code](const std::vector<PastGame>& games) {
+      return encode_past_games(*code, games, services_.policy);
+    };
+    queue_history(address, {code.value(), 0, encode, give});
   };
   finder_.submit(typed_code, address, job_that_answers(Look{}, std::move(answer), then));
+}
+
+void Queries::table(std::string_view typed_code, const Address& address, Answer answer) {
+  tournaments_.look(typed_code, address, [answer = std::move(answer)](const TournamentJob::Result& result) {
+    const auto* shown = std::get_if<TournamentJob::Shown>(&result);
+    shown != nullptr ? answer(shown->table.for_reader()) : answer(std::get<Error>(result));
+  });
+}
+
+/// The cursor is how many games of the history have been passed, whether or not they still count.
+void Queries::tournament_games(std::string_view typed_code, std::string_view cursor, const Address& address,
+                               Answer answer) {
+  const auto skipped = trimmed(cursor).empty() ? 0 : read_number(cursor, Tournament::most_games);
+  if (!skipped) {
+    const Error refusal{ErrorCode::invalid_request, "after must be the next of an earlier answer", "after"};
+    return services_.loop.post([answer = std::move(answer), refusal] { answer(refusal); });
+  }
+  const auto then = [=, this, code = read_room_code(typed_code)](const TournamentJob::Result& result) {
+    const auto* shown = std::get_if<TournamentJob::Shown>(&result);
+    if (shown == nullptr) return answer(std::get<Error>(result));
+    const std::size_t end = *skipped + history_page;
+    const auto next = end < shown->tournament.games_in_history ? std::optional(std::to_string(end)) : std::nullopt;
+    const auto encode = [this, code, next,
+                         entrants = numbers_of_entrants(shown->tournament)](std::vector<PastGame> games) {
+      std::erase_if(games, [&](const PastGame& game) { return !is_between(entrants, game); });
+      return encode_tournament_games(*code, games, next, services_.policy);
+    };
+    queue_history(address, {code.value(), *skipped, encode, answer});
+  };
+  tournaments_.look(typed_code, address, then);
 }
 
 void Queries::queue_history(const Address& address, HistoryRequest request) {
@@ -74,7 +108,8 @@ void Queries::queue_history(const Address& address, HistoryRequest request) {
 }
 
 void Queries::read_first_history(const Address& address) {
-  services_.store.history(histories_.at(address).front().code, [this, address](const auto& bodies) {
+  const HistoryRequest& first = histories_.at(address).front();
+  services_.store.history(first.code, first.skipped, [this, address](const auto& bodies) {
     auto& waiting = histories_.at(address);
     const HistoryRequest request = std::move(waiting.front());
     waiting.pop_front();
@@ -89,7 +124,7 @@ void Queries::read_first_history(const Address& address) {
     for (const std::string& body : *bodies) {
       if (auto past = decode_past_game(body)) games.push_back(std::move(*past));
     }
-    request.answer(encode_past_games(request.code, games, services_.policy));
+    request.answer(request.encode(std::move(games)));
   });
 }
 
@@ -130,7 +165,7 @@ void Queries::list_rooms(const std::string& cursor, Answer answer) {
 void Queries::show_page(const RoomPage& page, const Answer& answer) {
   std::vector<std::string> codes;
   for (const auto& [code, record] : page.rooms) {
-    if (std::holds_alternative<Room>(decode_room(record.body))) codes.push_back(code);
+    if (!record.is_tournament() && std::holds_alternative<Room>(decode_room(record.body))) codes.push_back(code);
   }
   if (codes.empty()) return answer(encode_room_list({}, page.next));
 
@@ -156,8 +191,14 @@ void Queries::delete_room(std::string_view typed_code, Answer answer) {
                                         [](const Room*, const Answer& give) { give(std::string()); }));
 }
 
+void Queries::delete_tournament(std::string_view typed_code, Answer answer) {
+  tournaments_.discard(typed_code, [answer = std::move(answer)](const std::optional<Error>& refusal) {
+    refusal ? answer(*refusal) : answer(std::string());
+  });
+}
+
 std::string Queries::spectators_state(std::string_view code, const Room& room) const {
-  return StateMessage(code, room, services_.context()).for_reader(Role::spectator);
+  return encode_dated_state(code, room, services_.context());
 }
 
 }  // namespace ttt

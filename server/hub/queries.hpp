@@ -10,32 +10,40 @@
 #include <vector>
 
 #include "hub/pairing/matchmaker.hpp"
+#include "hub/pairing/tournaments.hpp"
 #include "hub/rooms/room_finder.hpp"
 
 namespace ttt {
 
-/// What can be asked about rooms over HTTP, by someone who is in none.
+/// What can be asked about rooms and tournaments over HTTP.
 class Queries {
  public:
   /// Given JSON text or a refusal, never before its call has returned.
   using Answer = std::function<void(std::variant<std::string, Error>)>;
 
-  Queries(const Services& services, Rooms& rooms, RoomFinder& finder, const std::deque<Matchmaker>& matchmakers)
-      : services_(services), rooms_(rooms), finder_(finder), matchmakers_(matchmakers) {}
+  Queries(const Services& services, Rooms& rooms, RoomFinder& finder, const std::deque<Matchmaker>& matchmakers,
+          Tournaments& tournaments)
+      : services_(services), rooms_(rooms), finder_(finder), matchmakers_(matchmakers), tournaments_(tournaments) {}
 
-  /// The state that a spectator would get.
+  /// The state that a spectator would get, with the room's last activity and its expiry.
   void peek(std::string_view typed_code, const Address& address, Answer answer);
   void past_games(std::string_view typed_code, const Address& address, Answer answer);
   void variants(Answer answer);
+  void table(std::string_view typed_code, const Address& address, Answer answer);
+  /// An empty cursor starts.
+  void tournament_games(std::string_view typed_code, std::string_view cursor, const Address& address, Answer answer);
 
   // These are for operators, and are under no limit.
   void list_rooms(const std::string& cursor, Answer answer);
-  /// Its answer is empty text.
+  /// These two answer with empty text.
   void delete_room(std::string_view typed_code, Answer answer);
+  void delete_tournament(std::string_view typed_code, Answer answer);
 
  private:
   struct HistoryRequest {
     std::string code;
+    std::size_t skipped;
+    std::function<std::string(std::vector<PastGame>)> encode;
     Answer answer;
   };
 
@@ -49,6 +57,7 @@ class Queries {
   Rooms& rooms_;
   RoomFinder& finder_;
   const std::deque<Matchmaker>& matchmakers_;
+  Tournaments& tournaments_;
   /// A full history takes milliseconds to encode, so each address has them read one at a time.
   std::map<Address, std::list<HistoryRequest>> histories_;
   /// All who ask for the variants during one survey of the seekers share the next.

@@ -17,18 +17,40 @@ struct Services {
   Random& random;
   Telemetry& telemetry;
   RoomPolicy policy;
+  Downtime downtime{};
 
-  [[nodiscard]] Context context() const { return {store.now(), store.roster(), policy}; }
+  [[nodiscard]] Context context() const {
+    return {store.now(), store.roster(), policy, downtime, store.calendar_lead()};
+  }
 
   /// The last fifth of the store is handed out slowly, so that one address cannot take it from everyone else.
-  [[nodiscard]] bool is_store_nearly_full() const { return store.room_count() * 5 >= store.room_limit() * 4; }
+  [[nodiscard]] bool is_store_nearly_full() const { return store.held().rooms * 5 >= store.limits().rooms * 4; }
+  [[nodiscard]] bool is_store_nearly_full_of_games() const {
+    return store.held().games * 5 >= store.limits().games * 4;
+  }
 };
 
 /// How often one request may lose a race for a record before it is refused, so that it cannot retry for ever.
 inline constexpr int max_attempts = 200;
+/// After this many, it asks a shared store for the next turn.
+inline constexpr int races_before_claiming = 2;
 
 [[nodiscard]] inline Error store_unavailable() {
   return {ErrorCode::unavailable, "the server cannot reach its storage; the request may or may not have taken effect"};
+}
+
+[[nodiscard]] inline Error store_full(CommitResult result) {
+  return {ErrorCode::server_full, result == CommitResult::full ? "the server holds as many rooms as it may"
+                                                               : "the server holds as many past games as it may"};
+}
+
+[[nodiscard]] inline Error too_new_for_some_nodes() {
+  return {ErrorCode::unavailable, "this needs a newer release than some of the servers run; nothing was changed"};
+}
+
+[[nodiscard]] inline Error no_such_tournament() {
+  return {ErrorCode::tournament_not_found,
+          "no tournament has that code; it may be mistyped, or the tournament may have expired"};
 }
 
 [[nodiscard]] inline Error no_such_room() {

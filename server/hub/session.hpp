@@ -1,10 +1,13 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <functional>
 #include <list>
 #include <memory>
 #include <optional>
 #include <string_view>
+#include <utility>
 
 #include "base/address.hpp"
 #include "base/event_loop.hpp"
@@ -46,16 +49,34 @@ class Session {
     std::uint64_t changes_seen = 0;
   };
 
-  Session(Peer& peer, const Address& from, const EventLoop& loop, Telemetry& telemetry)
+  Session(Peer& peer, const Address& from, EventLoop& loop, Telemetry& telemetry)
       : address(from), peer_(&peer), loop_(loop), telemetry_(telemetry) {}
 
   [[nodiscard]] bool is_open() const { return peer_ != nullptr; }
-  void forget_peer() { peer_ = nullptr; }
+
+  void forget_peer() {
+    peer_ = nullptr;
+    end_hold();
+  }
+
+  /// Keeps the request under way waiting for its address's rate. `go_on` follows, at once if the peer goes.
+  void hold(Millis wait, std::function<void()> go_on) {
+    if (!is_open()) return go_on();
+    if (!hold_timer_) hold_timer_ = loop_.make_timer([this] { end_hold(); });
+    hold_timer_->set(wait);
+    held_until_ = loop_.now() + wait;
+    after_hold_ = std::move(go_on);
+  }
+
+  /// When input that reached the server at `time` counts as having come. A hold is its sender's doing, so it stops
+  /// no clock.
+  [[nodiscard]] SteadyTime arrival_of(SteadyTime time) const { return std::max(time, held_until_); }
 
   [[nodiscard]] bool can_take_a_push() const { return is_open() && !peer_->is_behind(); }
 
   [[nodiscard]] std::optional<SteadyTime> unserved_since() const {
-    return is_open() ? peer_->unserved_since() : std::nullopt;
+    const auto since = is_open() && !after_hold_ ? peer_->unserved_since() : std::nullopt;
+    return since ? std::optional(arrival_of(*since)) : std::nullopt;
   }
 
   void send(std::string_view message) {
@@ -92,9 +113,17 @@ class Session {
   Place place;
 
  private:
+  void end_hold() {
+    if (after_hold_) std::exchange(after_hold_, nullptr)();
+  }
+
   Peer* peer_;
-  const EventLoop& loop_;
+  EventLoop& loop_;
   Telemetry& telemetry_;
+  /// Made at the first `hold`, which most sessions never see.
+  std::unique_ptr<Timer> hold_timer_;
+  std::function<void()> after_hold_;
+  SteadyTime held_until_;
 };
 
 using SessionPtr = std::shared_ptr<Session>;

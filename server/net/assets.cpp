@@ -130,9 +130,7 @@ std::optional<HttpResponse> Assets::response(const HttpRequest& request) const {
   if (file == files_.end()) return std::nullopt;
   const bool is_gzipped = accepts_gzip(request.accept_encoding);
   const Body& body = is_gzipped ? file->gzipped : file->plain;
-  // A search also finds the tag in a list, or weakened by a proxy that compresses.
-  const bool unchanged =
-      request.if_none_match == "*" || request.if_none_match.find(body.etag) != std::string_view::npos;
+  const bool unchanged = names_etag(request.if_none_match, body.etag);
 
   HttpResponse response{.status = unchanged ? 304U : 200U,
                         .body = unchanged ? std::string() : body.bytes,

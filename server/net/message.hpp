@@ -25,4 +25,10 @@ struct HttpResponse {
 
 [[nodiscard]] inline std::string_view path_of(std::string_view target) { return target.substr(0, target.find('?')); }
 
+/// Whether an If-None-Match header names `etag`. A search also finds it in a list, or weakened by a proxy that
+/// compresses.
+[[nodiscard]] inline bool names_etag(std::string_view if_none_match, std::string_view etag) {
+  return if_none_match == "*" || if_none_match.find(etag) != std::string_view::npos;
+}
+
 }  // namespace ttt

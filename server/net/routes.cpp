@@ -1,5 +1,6 @@
 #include "net/routes.hpp"
 
+#include <fmt/format.h>
 #include <sodium.h>
 
 #include <algorithm>
@@ -9,6 +10,7 @@
 
 #include "hub/secrets.hpp"
 #include "net/assets.hpp"
+#include "net/qr_code.hpp"
 #include "protocol/encode.hpp"
 #include "protocol/text.hpp"
 
@@ -16,10 +18,7 @@ namespace ttt {
 namespace {
 
 constexpr std::string_view api_prefix = "/api/";
-constexpr std::string_view rooms_prefix = "/api/rooms/";
-constexpr std::string_view games_suffix = "/games";
 constexpr std::string_view admin_prefix = "/admin/";
-constexpr std::string_view admin_rooms_prefix = "/admin/rooms/";
 constexpr std::string_view json_type = "application/json";
 
 /// Text with a broken escape is left as it is, to be refused by whatever reads it.
@@ -44,9 +43,16 @@ std::string parameter(std::string_view target, std::string_view name) {
   return {};
 }
 
+/// The code in `path`, if that is `prefix`, a code as it was typed, and `suffix`.
+std::optional<std::string> code_in(std::string_view path, std::string_view prefix, std::string_view suffix = {}) {
+  if (!path.starts_with(prefix) || !path.substr(prefix.size()).ends_with(suffix)) return std::nullopt;
+  return unescaped(path.substr(prefix.size(), path.size() - prefix.size() - suffix.size()));
+}
+
 unsigned status_of(ErrorCode code) {
   switch (code) {
-    case ErrorCode::room_not_found: return 404;
+    case ErrorCode::room_not_found:
+    case ErrorCode::tournament_not_found: return 404;
     case ErrorCode::rate_limited: return 429;
     case ErrorCode::unavailable: return 503;
     default: return 400;
@@ -94,6 +100,25 @@ Queries::Answer as_api_response(Routes::Respond respond) {
   return [respond = std::move(respond)](auto result) { respond(api_response(std::move(result))); };
 }
 
+/// For an answer that clients poll. One who has it already is told only that.
+Queries::Answer as_tagged_response(std::string if_none_match, Routes::Respond respond) {
+  return [if_none_match = std::move(if_none_match), respond = std::move(respond)](auto result) {
+    HttpResponse response = api_response(std::move(result));
+    if (response.status != 200) return respond(response);
+    const std::string etag = fmt::format(R"("{:x}")", std::hash<std::string>()(response.body));
+    if (names_etag(if_none_match, etag)) response = {.status = 304, .content_type = json_type};
+    response.cache_control = "no-cache";
+    response.headers.emplace_back("ETag", etag);
+    respond(response);
+  };
+}
+
+HttpResponse qr_response(std::string_view link) {
+  HttpResponse response = api_response(qr_code_of(link));
+  if (response.status != 200) return response;
+  return {200, std::move(response.body), "image/svg+xml", "public, max-age=86400"};
+}
+
 /// The token in "Bearer TOKEN", or nothing if the header is anything else.
 std::optional<std::string_view> bearer_token(std::string_view authorization) {
   constexpr std::string_view scheme = "Bearer ";
@@ -118,7 +143,7 @@ Routes::Outcome Routes::answer(const RequestHeader& request, const Address& addr
   if (auto asset = assets_.response({request.target, request.if_none_match, request.accept_encoding})) {
     return std::move(*asset);
   }
-  if (path.starts_with(api_prefix)) return answer_api(request.target, address, std::move(respond));
+  if (path.starts_with(api_prefix)) return answer_api(request, address, std::move(respond));
   if (path == "/healthz") return HttpResponse{200, "alive\n"};
   if (path == "/readyz") return hub_.is_ready() ? HttpResponse{200, "ready\n"} : HttpResponse{503, "not ready\n"};
   if (path == "/metrics") {
@@ -133,18 +158,26 @@ Routes::Outcome Routes::answer(const RequestHeader& request, const Address& addr
   return HttpResponse{404, "not found\n"};
 }
 
-Routes::Outcome Routes::answer_api(std::string_view target, const Address& address, Respond respond) const {
-  const std::string_view path = path_of(target);
-  if (path == "/api/analysis") return analyse(target, address, std::move(respond));
+Routes::Outcome Routes::answer_api(const RequestHeader& request, const Address& address, Respond respond) const {
+  const std::string_view path = path_of(request.target);
+  Queries& queries = hub_.queries();
+  if (path == "/api/analysis") return analyse(request.target, address, std::move(respond));
+  if (path == "/api/qr") return qr_response(parameter(request.target, "link"));
   if (path == "/api/variants") {
-    hub_.queries().variants(as_api_response(std::move(respond)));
-  } else if (!path.starts_with(rooms_prefix)) {
-    return no_such_route("rooms/CODE, rooms/CODE/games, variants, analysis and asyncapi.json");
-  } else if (const std::string_view rest = path.substr(rooms_prefix.size()); rest.ends_with(games_suffix)) {
-    const std::string_view code = rest.substr(0, rest.size() - games_suffix.size());
-    hub_.queries().past_games(unescaped(code), address, as_api_response(std::move(respond)));
+    queries.variants(as_api_response(std::move(respond)));
+  } else if (const auto played_in = code_in(path, "/api/rooms/", "/games")) {
+    queries.past_games(*played_in, address, as_api_response(std::move(respond)));
+  } else if (const auto room = code_in(path, "/api/rooms/")) {
+    queries.peek(*room, address, as_api_response(std::move(respond)));
+  } else if (const auto exported = code_in(path, "/api/tournaments/", "/games")) {
+    queries.tournament_games(*exported, parameter(request.target, "after"), address,
+                             as_api_response(std::move(respond)));
+  } else if (const auto tournament = code_in(path, "/api/tournaments/")) {
+    queries.table(*tournament, address, as_tagged_response(request.if_none_match, std::move(respond)));
   } else {
-    hub_.queries().peek(unescaped(rest), address, as_api_response(std::move(respond)));
+    return no_such_route(
+        "rooms/CODE, rooms/CODE/games, tournaments/CODE, tournaments/CODE/games, variants, analysis, qr and "
+        "asyncapi.json");
   }
   return Pending{};
 }
@@ -171,12 +204,14 @@ Routes::Outcome Routes::answer_admin(const RequestHeader& request, const Address
     hub_.queries().list_rooms(parameter(request.target, "after"), as_api_response(std::move(respond)));
     return Pending{};
   }
-  if (!path.starts_with(admin_rooms_prefix)) return no_such_route("rooms and rooms/CODE");
+  const auto room = code_in(path, "/admin/rooms/");
+  const auto tournament = code_in(path, "/admin/tournaments/");
+  if (!room && !tournament) return no_such_route("rooms, rooms/CODE and tournaments/CODE");
   if (auto refusal = check_form(request, request.method == "DELETE", "DELETE")) return std::move(*refusal);
-  hub_.queries().delete_room(
-      unescaped(path.substr(admin_rooms_prefix.size())), [respond = std::move(respond)](auto result) {
-        respond(std::holds_alternative<Error>(result) ? api_response(std::move(result)) : HttpResponse{204});
-      });
+  const auto done = [respond = std::move(respond)](auto result) {
+    respond(std::holds_alternative<Error>(result) ? api_response(std::move(result)) : HttpResponse{204});
+  };
+  room ? hub_.queries().delete_room(*room, done) : hub_.queries().delete_tournament(*tournament, done);
   return Pending{};
 }
 

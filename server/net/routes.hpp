@@ -23,13 +23,16 @@ class Routes {
   using Outcome = std::variant<HttpResponse, Pending>;
 
   Routes(Hub& hub, std::string admin_token, std::function<std::string()> metrics)
-      : hub_(hub), assets_(hub.policy().ttl), admin_token_(std::move(admin_token)), metrics_(std::move(metrics)) {}
+      : hub_(hub),
+        assets_(hub.policy().friends_ttl),
+        admin_token_(std::move(admin_token)),
+        metrics_(std::move(metrics)) {}
 
   /// `respond` is called only for a pending answer, and never before this returns.
   [[nodiscard]] Outcome answer(const RequestHeader& request, const Address& address, Respond respond) const;
 
  private:
-  [[nodiscard]] Outcome answer_api(std::string_view target, const Address& address, Respond respond) const;
+  [[nodiscard]] Outcome answer_api(const RequestHeader& request, const Address& address, Respond respond) const;
   [[nodiscard]] Outcome analyse(std::string_view target, const Address& address, Respond respond) const;
   [[nodiscard]] Outcome answer_admin(const RequestHeader& request, const Address& address, Respond respond) const;
   /// The refusal for a request that lacks the admin token, if the server has one.

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include <protozero/buffer_string.hpp>
 #include <protozero/varint.hpp>
@@ -38,6 +39,13 @@ class Writer {
   const Value* optional(const std::optional<Value>& value) {
     put(value.has_value());
     return value ? &*value : nullptr;
+  }
+
+  /// Notes how many items there are, so that the layout can go on to each.
+  template <class Item>
+  const std::vector<Item>& list(const std::vector<Item>& items, std::size_t /*most*/) {
+    put(items.size());
+    return items;
   }
 
  private:
@@ -79,6 +87,12 @@ class Reader {
   template <class Value>
   Value* optional(std::optional<Value>& value) {
     return read<bool>() ? &value.emplace() : nullptr;
+  }
+
+  template <class Item>
+  std::vector<Item>& list(std::vector<Item>& items, std::size_t most) {
+    items.resize(number(most));
+    return items;
   }
 
   /// What has not been read.

@@ -9,7 +9,12 @@
 namespace ttt {
 
 /// The newest format that this release reads and writes. docs/storage.md says when to raise it.
-inline constexpr std::uint8_t newest_record_format = 2;
+inline constexpr std::uint8_t newest_record_format = 3;
+
+/// A later release wrote it. It is sound, so it must be neither rewritten nor expired.
+struct TooNew {};
+/// Its checksum is wrong, or it describes something that play could not have reached.
+struct Damaged {};
 
 struct Envelope {
   std::uint8_t format;

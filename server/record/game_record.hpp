@@ -6,7 +6,7 @@
 
 #include "room/change.hpp"
 
-// A finished game as a room's history holds it. These bytes are released: every later version must read them.
+// A finished game as a history holds it. These bytes are released: every later version must read them.
 namespace ttt {
 
 [[nodiscard]] std::string encode_past_game(const PastGame& past);

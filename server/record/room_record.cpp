@@ -6,9 +6,10 @@
 #include "base/ensure.hpp"
 #include "engine/bot.hpp"
 #include "record/archive.hpp"
-#include "room/settle.hpp"
+#include "record/filing.hpp"
 
 // Format 1 is the fixed layout alone. Format 2 follows it with tagged fields, in protobuf's encoding.
+// Format 3 has more of those, and more variants.
 namespace ttt {
 namespace {
 
@@ -43,11 +44,13 @@ void for_each_tagged_field(RoomRef& room, Visit visit) {
   if (room.guest) visit(6, room.guest->wishes[index_of(Wish::undo)]);
   visit(7, room.host.reacted_at);
   if (room.guest) visit(8, room.guest->reacted_at);
+  visit(9, room.tournament);
+  visit(10, room.uncounted_since);
 }
 
 template <class Archive, class FieldRef>
 void lay_out_field(Archive& archive, FieldRef& field) {
-  if constexpr (std::is_scalar_v<FieldRef>) {
+  if constexpr (!requires { field.has_value(); }) {
     archive(field);
   } else if (auto* value = archive.optional(field)) {
     archive(*value);
@@ -57,7 +60,7 @@ void lay_out_field(Archive& archive, FieldRef& field) {
 void write_tagged_fields(std::string& contents, const Room& room) {
   protozero::pbf_writer fields(contents);
   for_each_tagged_field(room, [&](protozero::pbf_tag_type tag, const auto& field) {
-    if (!field) return;
+    if (field == std::remove_cvref_t<decltype(field)>{}) return;
     std::string bytes;
     archive::Writer writer(bytes);
     lay_out_field(writer, field);
@@ -96,9 +99,16 @@ bool fits_format_1(const Room& room) {
              });
 }
 
+bool fits_format_2(const Room& room) {
+  constexpr std::size_t variants = 4;
+  return index_of(room.game.variant()) < variants && room.tournament.empty();
+}
+
 /// What room logic takes for granted.
 bool is_consistent(const Room& room) {
   if (room.host.bot) return false;
+  if (!room.tournament.empty() && (room.kind != RoomKind::match || !room.clock)) return false;
+  if (room.uncounted_since && (room.tournament.empty() || room.status() != Status::finished)) return false;
   if ((room.kind == RoomKind::bot) != (room.guest && room.guest->bot)) return false;
   if (room.kind == RoomKind::bot && std::ranges::count(levels_of(room.game.variant()), room.guest->bot->level) == 0) {
     return false;
@@ -122,8 +132,9 @@ std::string encode_room(const Room& room) {
   lay_out_room(writer, room);
   const std::size_t fixed_size = contents.size();
   write_tagged_fields(contents, room);
-  const bool is_format_1 = contents.size() == fixed_size && fits_format_1(room);
-  return seal({is_format_1 ? std::uint8_t{1} : std::uint8_t{2}, contents});
+  if (!fits_format_2(room)) return seal({3, contents});
+  if (contents.size() > fixed_size || !fits_format_1(room)) return seal({2, contents});
+  return seal({1, contents});
 }
 
 std::variant<Room, TooNew, Damaged> decode_room(std::string_view body) {
@@ -147,16 +158,9 @@ std::variant<Room, TooNew, Damaged> decode_room(std::string_view body) {
   return room;
 }
 
-Record record_of(const Room& room, const RoomPolicy& policy) {
+Record record_of(const Room& room, const Context& context) {
   ensure(is_consistent(room), "a room that is stored can be read back");
-  return {.body = encode_room(room), .filing = filing_of(room, policy)};
-}
-
-Filing filing_of(const Room& room, const RoomPolicy& policy) {
-  const auto deadline = deadline_of(room);
-  if (deadline && *deadline < room.active_at + policy.lifetime(room.played)) return {Lane::deadline, *deadline};
-  // Rounding up to whole seconds spares the store's index most of a quick game's updates.
-  return {room.played ? Lane::played : Lane::unplayed, std::chrono::ceil<std::chrono::seconds>(room.active_at)};
+  return {.body = encode_room(room), .filing = filing_of(room, context)};
 }
 
 }  // namespace ttt

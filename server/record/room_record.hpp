@@ -12,20 +12,12 @@
 // A room as the stores hold it. These bytes are released: every later version must read them.
 namespace ttt {
 
-/// A later release wrote it. It is sound, so it must be neither rewritten nor expired.
-struct TooNew {};
-/// Its checksum is wrong, or it describes a room that play could not have reached.
-struct Damaged {};
-
 /// In the oldest format that can hold this room, so that as many releases as possible can read it.
 [[nodiscard]] std::string encode_room(const Room& room);
 
 [[nodiscard]] std::variant<Room, TooNew, Damaged> decode_room(std::string_view body);
 
-/// Under the first thing that will happen to the room with nobody asking.
-[[nodiscard]] Filing filing_of(const Room& room, const RoomPolicy& policy);
-
 /// The room's body and filing, as they are to be committed. The revision is left to the caller.
-[[nodiscard]] Record record_of(const Room& room, const RoomPolicy& policy);
+[[nodiscard]] Record record_of(const Room& room, const Context& context);
 
 }  // namespace ttt

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "base/time.hpp"
-#include "game/board.hpp"
+#include "game/rules.hpp"
 
 namespace ttt {
 
@@ -22,6 +22,10 @@ struct TimeControl {
 
   bool operator==(const TimeControl&) const = default;
 };
+
+[[nodiscard]] inline TimeControl quick_match_clock(Variant variant) {
+  return {rules_of(variant).match_initial, rules_of(variant).match_increment};
+}
 
 /// A game clock as plain data: it never ticks, and is read against a time that is passed in.
 struct Clock {

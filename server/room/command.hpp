@@ -60,6 +60,8 @@ struct Sit {
   Newcomer newcomer;
   /// Only quick match may fill a seeker's room.
   bool by_match = false;
+  /// A tournament gives out the marks once it knows both players.
+  std::optional<Mark> mark{};
 };
 
 /// Returns to the seat that the token holds.
@@ -70,7 +72,12 @@ struct Return {
 /// Asks for the state and changes nothing.
 struct Look {};
 
-using Command = std::variant<Play, Sit, Return, Look>;
+/// From the room's tournament, which has counted its game.
+struct Counted {};
+/// From the room's tournament, which is done with it. A waiting room goes, and any other becomes an ordinary one.
+struct Release {};
+
+using Command = std::variant<Play, Sit, Return, Look, Counted, Release>;
 
 /// How a new room starts, with every random choice already made.
 struct Setup {
@@ -81,6 +88,7 @@ struct Setup {
   std::optional<Bot> bot;
   std::optional<TimeControl> time_control;
   bool correspondence = false;
+  std::string tournament{};
 };
 
 }  // namespace ttt

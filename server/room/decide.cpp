@@ -39,6 +39,7 @@ struct Decider {
     for (const Seat seat : both_seats) {
       if (holds(*held, seat)) next.seated(seat).presence.add(context.roster.self);
     }
+    start_clock_for_host(next, context.now);
     if (next == room) return Accepted{*held};
     next.active_at = context.now;
     next.up_since = context.roster.up_since;
@@ -46,19 +47,41 @@ struct Decider {
   }
 
   Decision operator()(const Sit& request) const {
-    if (room.role_of(request.newcomer.token)) return (*this)(Return{request.newcomer.token});
+    // Whoever asks for a match wants a game to play, and not the seat in one that they have finished.
+    const bool wants_another = request.by_match && room.status() == Status::finished;
+    if (room.role_of(request.newcomer.token) && !wants_another) return (*this)(Return{request.newcomer.token});
     if (room.guest) return Error{ErrorCode::room_full, "both seats are taken; you can still watch"};
     if (request.by_match != (room.kind == RoomKind::match)) {
       return Error{ErrorCode::room_full, "the free seat is kept for quick match"};
     }
     Change change = next_version(room, context);
     change.room.guest = player_for(request.newcomer, context);
-    start_game(change.room, context.now);
+    if (request.mark) change.room.host_mark = other(*request.mark);
+    start_game(change, context.now);
+    if (room.kind == RoomKind::friends && room.clock && !room.host.connected()) change.room.clock->running.reset();
     return Accepted{Role::guest, std::move(change)};
+  }
+
+  Decision operator()(const Counted& /*counted*/) const {
+    if (!room.uncounted_since) return Accepted{sender.role};
+    Change change{room};
+    change.room.uncounted_since.reset();
+    return accept(std::move(change));
+  }
+
+  Decision operator()(const Release& /*release*/) const {
+    if (room.tournament.empty()) return Accepted{sender.role};
+    Change change = next_version(room, context);
+    change.room.tournament.clear();
+    change.room.uncounted_since.reset();
+    return accept(std::move(change));
   }
 
   Decision operator()(const Play& play) const {
     if (sender.role == Role::spectator) return Error{ErrorCode::not_a_player, "spectators can only watch"};
+    if (!room.tournament.empty() && std::holds_alternative<NewGame>(play.action)) {
+      return Error{ErrorCode::in_tournament, "a tournament's room holds one game; send leave, and then match"};
+    }
     if (auto stale = check_guard("game", play.guards.game, room.game_number)) return *stale;
     if (auto stale = check_guard("ply", play.guards.ply, room.game.moves().size())) return *stale;
     if (auto stale = check_guard("undos", play.guards.undos, room.undos)) return *stale;
@@ -104,7 +127,7 @@ struct Decider {
     Change change = next_version(room, context);
     ++change.room.game_number;
     if (room.kind != RoomKind::self) change.room.host_mark = other(room.host_mark);
-    start_game(change.room, context.now);
+    start_game(change, context.now);
     return accept(std::move(change));
   }
 
@@ -171,22 +194,21 @@ struct Decider {
 
 }  // namespace
 
-Room open_room(const Setup& setup, const Context& context) {
+Change open_room(const Setup& setup, const Context& context) {
   Room room{.kind = setup.kind,
             .game = Game(setup.variant),
             .host = player_for(setup.host, context),
             .host_mark = setup.kind == RoomKind::self ? Mark::x : setup.host_mark,
             .correspondence = setup.correspondence,
             .active_at = context.now,
-            .up_since = context.roster.up_since};
-  const auto& rules = rules_of(setup.variant);
-  const auto control =
-      setup.kind == RoomKind::match ? TimeControl{rules.match_initial, rules.match_increment} : setup.time_control;
-  if (control) room.clock = Clock{.control = *control};
+            .up_since = context.roster.up_since,
+            .tournament = setup.tournament};
+  if (setup.time_control) room.clock = Clock{.control = *setup.time_control};
   if (setup.kind == RoomKind::self) room.guest = player_for({.token = setup.host.token}, context);
   if (setup.kind == RoomKind::bot) room.guest = Player{.bot = setup.bot};
-  if (room.guest) start_game(room, context.now);
-  return room;
+  Change change{.room = std::move(room), .starts_game = setup.kind == RoomKind::match};
+  if (change.room.guest) start_game(change, context.now);
+  return change;
 }
 
 Decision decide(const Room& room, Sender sender, const Command& command, const Context& context) {

@@ -26,7 +26,7 @@ struct Accepted {
 using Decision = std::variant<Accepted, Error>;
 
 /// A new room, with its host connected to this node.
-[[nodiscard]] Room open_room(const Setup& setup, const Context& context);
+[[nodiscard]] Change open_room(const Setup& setup, const Context& context);
 
 /// What a command does to `room`, which `settle` has brought up to date. Pure: it has no I/O, clock
 /// or random source of its own.

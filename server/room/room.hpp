@@ -8,6 +8,7 @@
 #include "game/game.hpp"
 #include "game/level.hpp"
 #include "room/clock.hpp"
+#include "room/context.hpp"
 #include "room/presence.hpp"
 
 namespace ttt {
@@ -103,14 +104,35 @@ struct Room {
   Instant active_at;
   /// The roster's `up_since` when it was last written. Another value means an outage since.
   Instant up_since;
+  /// The code of the tournament whose game this is, if any.
+  std::string tournament;
+  /// When that game ended, on the calendar. It is kept until the tournament is known to have counted the game.
+  std::optional<Instant> uncounted_since;
 
   [[nodiscard]] Status status() const {
     if (!guest) return Status::waiting;
     return game.outcome() ? Status::finished : Status::playing;
   }
 
-  /// Its host is waiting for quick match to find a stranger.
+  /// Its host is waiting for quick match, or a tournament, to find an opponent.
   [[nodiscard]] bool is_seeking() const { return kind == RoomKind::match && status() == Status::waiting; }
+
+  /// Its tournament is waiting for its result, so it must not expire.
+  [[nodiscard]] bool owes_result() const {
+    return !tournament.empty() && (status() == Status::playing || uncounted_since);
+  }
+
+  /// A per-move clock stands still until the host, who may be off sending the link, has come back.
+  [[nodiscard]] bool awaits_host() const {
+    return status() == Status::playing && clock && clock->control.per_move && !clock->running;
+  }
+
+  [[nodiscard]] Standing standing() const {
+    if (kind == RoomKind::friends && guest) return Standing::friends;
+    return played ? Standing::played : Standing::unplayed;
+  }
+
+  [[nodiscard]] std::uint32_t games_finished() const { return draws + host.wins + (guest ? guest->wins : 0); }
 
   [[nodiscard]] Mark mark_of(Seat seat) const { return seat == Seat::host ? host_mark : other(host_mark); }
   [[nodiscard]] Seat seat_of(Mark mark) const { return mark == host_mark ? Seat::host : Seat::guest; }

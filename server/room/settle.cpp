@@ -18,7 +18,7 @@ constexpr Millis wait_for_movers_node{250};
 
 /// Well before the room would look abandoned to other nodes.
 Instant renewal_time(const Room& room, const RoomPolicy& policy) {
-  const Millis usual = policy.lifetime(room.played) / 2;
+  const Millis usual = policy.lifetime(room.standing()) / 2;
   const bool is_searching = room.has_players_present() && turn_to_search(room);
   return room.active_at + (is_searching ? std::min(usual, search_renewal) : usual);
 }
@@ -66,6 +66,7 @@ Change caught_up(const Room& room, const Attendance& here, const Context& contex
       next.version = room.version + 1;
     }
   }
+  start_clock_for_host(next, context.now);
   return {std::move(next)};
 }
 
@@ -92,11 +93,14 @@ Upkeep settle(const Room& room, const Attendance& here, const Context& context) 
   if (room.is_seeking() && !true_presence(room.host, Seat::host, here, context).any()) return Expired{};
 
   const bool needs_renewal = here.just_emptied || (here.anyone && context.now >= renewal_time(room, context.policy));
-  const bool lifetime_over = context.now >= room.active_at + context.policy.lifetime(room.played);
-  if (lifetime_over && !needs_renewal && !room.has_players_present()) return Expired{};
+  const bool is_wanted = needs_renewal || room.has_players_present() || room.owes_result();
+  if (!is_wanted && context.now >= context.expiry(room.standing(), room.active_at)) return Expired{};
 
   const bool owed_time = room.status() == Status::playing && room.up_since != context.roster.up_since;
-  if (owed_time || needs_renewal || has_stale_presence(room, here, context)) return caught_up(room, here, context);
+  // The host may have come back through a node of an older release, which leaves the clock standing.
+  const bool host_has_come = room.awaits_host() && room.host.connected();
+  if (owed_time || host_has_come || needs_renewal || has_stale_presence(room, here, context))
+    return caught_up(room, here, context);
 
   if (room.is_bots_turn() && !turn_to_search(room)) {
     const BotTurn turn = bots_turn(room);

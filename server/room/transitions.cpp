@@ -17,10 +17,6 @@ void clear_all_wishes(Room& room) {
   for (const Seat seat : both_seats) room.seated(seat).wishes = {};
 }
 
-PastGame::Side side_of(const Player& player, const RoomPolicy& policy) {
-  return {policy.names ? player.name : "", player.bot ? std::optional(player.bot->level) : std::nullopt};
-}
-
 void finish_game(Change& change, const Context& context) {
   Room& room = change.room;
   if (const auto winner = room.game.outcome().value().winner) {
@@ -29,10 +25,8 @@ void finish_game(Change& change, const Context& context) {
     ++room.draws;
   }
   clear_all_wishes(room);
-  change.finished = PastGame{.number = room.game_number, .game = room.game, .ended_at = context.now};
-  for (const Mark mark : both_marks) {
-    change.finished->sides[index_of(mark)] = side_of(room.seated(room.seat_of(mark)), context.policy);
-  }
+  change.finished = past_game_of(room, context.on_calendar(context.now), context.policy);
+  if (!room.tournament.empty()) room.uncounted_since = change.finished->ended_at;
 }
 
 }  // namespace
@@ -45,7 +39,9 @@ Change next_version(const Room& room, const Context& context) {
   return change;
 }
 
-void start_game(Room& room, Instant now) {
+void start_game(Change& change, Instant now) {
+  Room& room = change.room;
+  change.starts_game = true;
   room.game = Game(room.game.variant());
   room.undos = 0;
   room.reaction.reset();
@@ -53,6 +49,10 @@ void start_game(Room& room, Instant now) {
   for (const Seat seat : both_seats) room.seated(seat).away_since = now;
   clear_all_wishes(room);
   start_turn(room, now);
+}
+
+void start_clock_for_host(Room& room, Instant now) {
+  if (room.awaits_host() && room.host.connected()) start_turn(room, now);
 }
 
 void clear_wishes(Room& room, Wish wish) {
@@ -68,7 +68,11 @@ Change after_move(const Room& room, Cell cell, Instant arrived, const Context& c
   clear_wishes(next, Wish::undo);
   next.game = room.game.after(cell);
   if (next.clock) next.clock->stop_for_move(arrived);
-  next.game.outcome() ? finish_game(change, context) : start_turn(next, context.now);
+  if (next.game.outcome()) {
+    finish_game(change, context);
+  } else if (!room.awaits_host()) {
+    start_turn(next, context.now);
+  }
   return change;
 }
 

@@ -9,7 +9,9 @@ namespace ttt::transitions {
 /// A copy of `room` in which to make a change that clients are to see.
 [[nodiscard]] Change next_version(const Room& room, const Context& context);
 
-void start_game(Room& room, Instant now);
+void start_game(Change& change, Instant now);
+/// Starts a per-move clock that was waiting for the host, if the host is now there.
+void start_clock_for_host(Room& room, Instant now);
 void clear_wishes(Room& room, Wish wish);
 
 /// The mover's clock is charged up to `arrived`, and the opponent's starts now.

@@ -15,6 +15,13 @@ class LocalStore : public Store {
  public:
   [[nodiscard]] Instant now() const final { return read_clock(); }
 
+  [[nodiscard]] Millis calendar_lead() const final {
+    // The two clocks are read a moment apart, and that must not make the times that are shown waver.
+    const Millis lead = std::chrono::floor<Millis>(std::chrono::system_clock::now()) - now();
+    if (std::chrono::abs(lead - calendar_lead_) > std::chrono::seconds(1)) calendar_lead_ = lead;
+    return calendar_lead_;
+  }
+
   [[nodiscard]] const Roster& roster() const final {
     read_clock();
     return roster_;
@@ -48,15 +55,12 @@ class LocalStore : public Store {
     return started_at_ + std::chrono::floor<Millis>(time - started_);
   }
 
-  void announce_recovery() {
-    if (listener() != nullptr) listener()->on_recovery();
-  }
-
   EventLoop& loop_;
   mutable PauseWatch pauses_;
   SteadyTime started_;
   Instant started_at_;
   mutable Roster roster_;
+  mutable Millis calendar_lead_{};
 };
 
 }  // namespace ttt

@@ -15,11 +15,22 @@
 
 namespace ttt {
 
-/// A lane is an index of records by time, which is how rooms that nobody has open are found when they are due.
-/// `deadline` holds the time of a room's next event. `unplayed` and `played` hold the time of its last activity,
-/// not of its expiry, so that a changed lifetime applies to rooms that are already stored. The numbers are stored.
-enum class Lane : std::uint8_t { none, deadline, unplayed, played };
-inline constexpr std::array room_lanes{Lane::deadline, Lane::unplayed, Lane::played};
+/// A lane is an index of records by time, which is how those that nobody has open are found when they are due.
+/// A deadline lane holds the time of the next event. The others hold the time of the last activity, not of expiry,
+/// so that a changed lifetime applies to what is already stored. The numbers are stored.
+enum class Lane : std::uint8_t {
+  none,
+  deadline,
+  unplayed,
+  played,
+  friends,
+  unplayed_tournament,
+  played_tournament,
+  tournament_deadline,
+};
+inline constexpr std::array room_lanes{Lane::deadline, Lane::unplayed, Lane::played, Lane::friends};
+inline constexpr std::array tournament_lanes{Lane::unplayed_tournament, Lane::played_tournament,
+                                             Lane::tournament_deadline};
 
 /// The lane that a record is listed in, and its time there.
 struct Filing {
@@ -38,8 +49,9 @@ struct Record {
   Filing filing;
 
   [[nodiscard]] bool exists() const { return !body.empty(); }
-  /// Filed records are rooms, and count towards the limit on them.
-  [[nodiscard]] bool is_room() const { return exists() && filing.lane != Lane::none; }
+  /// Filed records, which are rooms and tournaments, count towards the limit on rooms.
+  [[nodiscard]] bool is_filed() const { return exists() && filing.lane != Lane::none; }
+  [[nodiscard]] bool is_tournament() const { return exists() && std::ranges::count(tournament_lanes, filing.lane) > 0; }
 
   bool operator==(const Record&) const = default;
 };
@@ -50,20 +62,31 @@ struct Write {
   Record record;
 };
 
-/// Something to keep beside a record for as long as that record lives, such as a finished game.
+/// A finished game, kept beside a record for as long as that record lives.
 struct HistoryEntry {
   std::string key;
   std::string body;
+  /// How many entries the key's history keeps. Older ones are dropped.
+  std::size_t limit;
 };
 
-/// How many entries a key's history keeps. Older ones are dropped.
-inline constexpr std::size_t history_limit = 200;
+/// The most entries that one call reads.
+inline constexpr std::size_t history_page = 200;
+
+/// How much a store holds, or may hold.
+struct Holdings {
+  std::size_t rooms = 0;
+  /// The entries in all histories.
+  std::size_t games = 0;
+};
 
 /// Writes to different keys, and entries for their histories, made together or not at all.
 struct Commit {
   std::vector<Write> writes;
   /// An entry is dropped unless this commit `keeps` its key. Deleting a record deletes its history.
   std::vector<HistoryEntry> history{};
+  /// It starts a game that will lengthen a history. That is refused at the limit on games, and an entry never is.
+  bool needs_space_for_game = false;
   /// Set after losing several races. If this commit loses too, a shared store reserves the next write
   /// for this node, so that a node nearer to the store cannot shut it out.
   bool claims_turn = false;
@@ -74,7 +97,7 @@ struct Commit {
   }
 };
 
-/// Part of a listing of all rooms. It may be short, or even empty, and still have a `next`.
+/// Part of a listing of all filed records. It may be short, or even empty, and still have a `next`.
 struct RoomPage {
   std::vector<Write> rooms;
   /// The cursor of the next page, which is safe in a URL. The last page has none.
@@ -87,6 +110,8 @@ enum class CommitResult : std::uint8_t {
   conflict,
   /// Nothing was written: it would add a room past the limit.
   full,
+  /// Nothing was written: it needs space for a game, and there is none.
+  full_of_games,
   /// It may or may not have been written.
   unavailable,
 };
@@ -105,7 +130,7 @@ class Store {
     virtual ~Listener() = default;
 
     /// A watched key was written. Such news may be late or repeated, and may include one's own writes.
-    virtual void on_record(const std::string& key, Record record) = 0;
+    virtual void on_record(const std::string& key, const Record& record) = 0;
     /// A node came or went.
     virtual void on_roster() = 0;
     /// The store is back. News may have been missed meanwhile.
@@ -126,15 +151,16 @@ class Store {
   virtual void commit(Commit commit, CommitCallback done) = 0;
   /// Up to `limit` keys filed in `lane` at or before `until`; none when unavailable.
   virtual void due(Lane lane, Instant until, std::size_t limit, KeysCallback done) = 0;
-  /// The bodies in the history of `key`, oldest first.
-  virtual void history(const std::string& key, HistoryCallback done) = 0;
+  /// A page of the bodies in the history of `key`, oldest first, after the first `skipped` of them.
+  virtual void history(const std::string& key, std::size_t skipped, HistoryCallback done) = 0;
   /// Up to `limit` rooms. An empty cursor starts, and any text is harmless. Following `next` visits every room
   /// that exists throughout, in no promised order, and on a shared store perhaps twice.
   virtual void list_rooms(const std::string& cursor, std::size_t limit, PageCallback done) = 0;
 
   /// Whether other nodes write here too, so that a cached record may be behind.
   [[nodiscard]] virtual bool is_shared() const { return false; }
-  /// Asks for news of `key`. A `load` made afterwards misses nothing between the two.
+  /// Asks for news of `key`. A `load` made afterwards misses nothing between the two. Each `watch` needs
+  /// an `unwatch` of its own.
   virtual void watch(const std::string& /*key*/) {}
   virtual void unwatch(const std::string& /*key*/) {}
   /// Finishes what has been asked and resigns from the roster.
@@ -143,18 +169,24 @@ class Store {
   [[nodiscard]] virtual bool is_ready() const = 0;
   /// Runs steadily between outages, whatever happens to the system clock.
   [[nodiscard]] virtual Instant now() const = 0;
+  /// How far the calendar is ahead of `now`, as after the system clock has been stepped or the machine suspended.
+  [[nodiscard]] virtual Millis calendar_lead() const { return {}; }
   [[nodiscard]] virtual const Roster& roster() const = 0;
-  [[nodiscard]] virtual std::size_t room_count() const = 0;
-  /// The number of rooms at which a new one is refused as `full`.
-  [[nodiscard]] virtual std::size_t room_limit() const = 0;
+  [[nodiscard]] virtual Holdings held() const = 0;
+  [[nodiscard]] virtual Holdings limits() const = 0;
 
-  void set_listener(Listener* listener) { listener_ = listener; }
+  void add_listener(Listener& listener) { listeners_.push_back(&listener); }
+  void remove_listener(Listener& listener) { std::erase(listeners_, &listener); }
 
  protected:
-  [[nodiscard]] Listener* listener() const { return listener_; }
+  void announce_record(const std::string& key, const Record& record) const {
+    for (Listener* listener : listeners_) listener->on_record(key, record);
+  }
+  void announce_roster() const { std::ranges::for_each(listeners_, &Listener::on_roster); }
+  void announce_recovery() const { std::ranges::for_each(listeners_, &Listener::on_recovery); }
 
  private:
-  Listener* listener_ = nullptr;
+  std::vector<Listener*> listeners_;
 };
 
 /// Leaves a second of the 3 s in which a failure must be reported.

@@ -61,6 +61,8 @@ test("the tables list what the schemas do", () => {
   );
   const stateSection = reference.split("### The state")[1];
   assert.deepEqual(firstColumn("field", stateSection).sort(), fieldsOf(messages.state.payload).sort());
+  const tableSection = reference.split("### The table")[1];
+  assert.deepEqual(firstColumn("field", tableSection).sort(), fieldsOf(messages.tournament.payload).sort());
   assert.deepEqual(firstColumn("player's field"), fieldsOf(schemas.player));
   assert.deepEqual(firstColumn("`reason`"), reasons);
   assert.deepEqual(firstColumn("`code`"), errorCodes);

@@ -5,6 +5,7 @@ import { connect, enter, play, startGame } from "../support/client.js";
 import { FIVE_TO_FOUR } from "../support/data.js";
 import { setSoftLimit } from "../support/process.js";
 import { startServer } from "../support/server.js";
+import { hostTournament } from "../support/tournament.js";
 import { until } from "../support/wait.js";
 import { assertDocumented, errorCodes, reasons, serverTypes } from "./schema.js";
 
@@ -108,6 +109,28 @@ const SCENES = {
       { type: "resign" },
     ]);
     return [x, o, stranger];
+  },
+
+  async "a tournament"(t, server) {
+    const { organiser, tournament, tokens, manage } = await hostTournament(t, server, { title: "Friday" });
+    await manage("start");
+    for (let count = 0; count <= 200; count++) {
+      tokens.push((await organiser.request({ type: "enter", tournament, name: count % 2 ? "Ada" : null })).token);
+    }
+    await sendAll(organiser, [
+      { type: "match", tournament, token: tokens[0] },
+      { type: "enter", tournament: "4T9WQH2C" },
+    ]);
+    await manage("start");
+    await enter(t, server, { type: "match", tournament, token: tokens[0] });
+    const entrant = await enter(t, server, { type: "match", tournament, token: tokens[1] });
+    await manage("end");
+    await sendAll(entrant, [{ type: "new_game" }, { type: "resign" }, { type: "enter", tournament }]);
+    await until("the game counts", async () => (await manage("end")).played === 1);
+    for (const path of [tournament, `${tournament}/games`]) {
+      assertDocumented(await (await fetch(`${server.url}/api/tournaments/${path}`)).json());
+    }
+    return [organiser, entrant];
   },
 
   async "a server at its limits"(t) {

@@ -11,7 +11,7 @@ const around = (...limits) => limits.flatMap((limit) => [limit - 1, limit, limit
 /** Values on each side of every limit, all in the clean form, which is all that the schemas describe. */
 const VALUES = [
   ...[true, false, 4.5, "4", [], {}, "bell\u0007", "next\u0085line", "😀".repeat(32), "😀".repeat(33)],
-  ...around(0, 8, 80, 2 ** 32 - 1, SAFE, -SAFE),
+  ...around(0, 8, 80, 500, 2 ** 32 - 1, SAFE, -SAFE),
   ...around(22, 32, 64, 128).map((length) => "a".repeat(length)),
   ...[
     "recursive",
@@ -26,7 +26,7 @@ const VALUES = [
     "self",
     "bot",
   ],
-  ...["easy", "medium", "hard", "perfect", "expert", "hello", "nice", "oops", "good_game"],
+  ...["easy", "medium", "hard", "perfect", "expert", "hello", "nice", "oops", "good_game", "start", "end", "remove"],
   ...around(1000, 86_400_000).map((initial_ms) => ({ initial_ms })),
   ...around(0, 60_000).map((increment_ms) => ({ initial_ms: 5000, increment_ms })),
   ...around(100, 1000).flatMap((initial_ms) => [true, false].map((per_move) => ({ initial_ms, per_move }))),
@@ -38,9 +38,10 @@ const payloadOf = (type) => api.components.messages[type].payload;
 const ALL_FIELDS = new Set(requestTypes.flatMap((type) => Object.keys(payloadOf(type).properties)));
 ALL_FIELDS.delete("type");
 
-/** A string that names no room or seat is well formed to the server, which says that it found none. */
-function isLookUp(type, field, value) {
-  return typeof value === "string" && (field === "room" || (field === "token" && type === "resume"));
+/** A string that names no room, tournament or seat is well formed to the server, which says that it found none. */
+function isLookUp(request, field, value) {
+  const provesItself = ["resume", "manage"].includes(request.type) || (request.type === "match" && request.tournament);
+  return typeof value === "string" && (["room", "tournament"].includes(field) || (field === "token" && provesItself));
 }
 
 function* variationsOf(type) {
@@ -48,7 +49,7 @@ function* variationsOf(type) {
     yield payload;
     for (const field of ALL_FIELDS) {
       if (field in payload) yield { ...payload, [field]: undefined };
-      for (const value of VALUES) if (!isLookUp(type, field, value)) yield { ...payload, [field]: value };
+      for (const value of VALUES) if (!isLookUp(payload, field, value)) yield { ...payload, [field]: value };
     }
   }
 }

@@ -29,13 +29,14 @@ function closeSchema(key, schema) {
   return schema;
 }
 
-/** An HTTP body has no `type`, so each is known by a field that only it has. */
+/** An HTTP body has no `type`, so each is known by the first of these fields that it has. */
 const BODIES = {
   positions: "analysis",
   options: "position",
   variants: "variants",
-  games: "history",
   rooms: "roomList",
+  next: "tournamentGames",
+  games: "history",
 };
 
 function schemaPathOf(message) {

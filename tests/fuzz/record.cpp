@@ -4,10 +4,15 @@
 #include "base/ensure.hpp"
 #include "protocol/encode.hpp"
 #include "protocol/state.hpp"
+#include "protocol/table.hpp"
+#include "record/downtime_record.hpp"
 #include "record/game_record.hpp"
 #include "record/room_record.hpp"
+#include "record/tournament_record.hpp"
 #include "room/decide.hpp"
 #include "room/settle.hpp"
+#include "tournament/pairing.hpp"
+#include "tournament/results.hpp"
 
 using namespace ttt;
 
@@ -15,13 +20,14 @@ namespace {
 
 void check(const Room& room, const Context& context) {
   ensure(nlohmann::json::accept(StateMessage("7KQ2M9XD", room, context).for_reader(Role::host)), "a state is JSON");
-  ensure(record_of(room, context.policy).is_room(), "a room is filed");
+  ensure(record_of(room, context).is_filed(), "a room is filed");
 }
 
 void play_on(Room room) {
   const Roster roster{.self = 1, .alive = {1}, .up_since = room.up_since};
   const RoomPolicy policy;
-  const Context context{room.active_at + Millis(5'000), roster, policy};
+  const Downtime downtime;
+  const Context context{room.active_at + Millis(5'000), roster, policy, downtime};
   check(room, context);
   for (int steps = 0;; ++steps) {
     const Upkeep upkeep = settle(room, {.seats = {true, false}, .anyone = true}, context);
@@ -32,12 +38,25 @@ void play_on(Room room) {
   }
 
   const Cell cell = room.game.legal().empty() ? 0 : room.game.legal().nth(0);
-  for (const Command& command :
-       std::initializer_list<Command>{Play{Move{4}}, Play{Move{cell}}, Play{Resign{}}, Play{Claim{}}, Play{NewGame{}},
-                                      Play{Undo{}}, Play{Undo{true}}, Play{React{}}, Sit{}, Return{room.host.token}}) {
+  for (const Command& command : std::initializer_list<Command>{
+           Play{Move{4}}, Play{Move{cell}}, Play{Resign{}}, Play{Claim{}}, Play{NewGame{}}, Play{Undo{}},
+           Play{Undo{true}}, Play{React{}}, Sit{}, Return{room.host.token}, Counted{}, Release{}}) {
     const Decision decision = decide(room, {Role::host, context.now}, command, context);
     const auto* accepted = std::get_if<Accepted>(&decision);
     if (accepted != nullptr && accepted->change) check(accepted->change->room, context);
+  }
+}
+
+void play_on(Tournament tournament) {
+  ensure(nlohmann::json::accept(TableMessage("7KQ2M9XD", tournament, {}).for_reader()), "a table is JSON");
+  for (const Entrant& entrant : tournament.entrants) {
+    const Placing placing = place_entrant(tournament, entrant.token);
+    if (const auto* seat = std::get_if<TakeSeat>(&placing))
+      ensure(seat->next.version != tournament.version, "a pairing shows");
+  }
+  const PastGame game{.game = Game().forfeited(Mark::x, Reason::resignation)};
+  while (!tournament.in_play.empty()) {
+    ensure(close_room(tournament, std::string(tournament.in_play.front().room), game).has_value(), "a game counts");
   }
 }
 
@@ -57,5 +76,13 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     ensure(std::get<Room>(decode_room(encode_room(*room))) == *room, "a room survives being stored again");
     play_on(*room);
   }
+  const auto as_tournament = decode_tournament(body);
+  if (const auto* tournament = std::get_if<Tournament>(&as_tournament)) {
+    ensure(std::get<Tournament>(decode_tournament(encode_tournament(*tournament))) == *tournament,
+           "a tournament survives being stored again");
+    play_on(*tournament);
+  }
+  const Downtime downtime = decode_downtime(body);
+  ensure(decode_downtime(encode_downtime(downtime)) == downtime, "outages survive being stored again");
   return 0;
 }

@@ -13,6 +13,8 @@ std::shared_ptr<Link> Client::reconnect(Node& node) {
   asked_.clear();
   handed_over_ = 0;
   state = nullptr;
+  listening_since_.reset();
+  referee_.on_reconnect(this);
   auto fresh = std::make_shared<Link>(node, [this](const Json& message) { hear(message); });
   fresh->on_handed_over = [this](const std::string&) { on_handed_over(); };
   return std::exchange(link, std::move(fresh));
@@ -25,7 +27,9 @@ bool Client::return_to_seat() {
 }
 
 void Client::act() {
-  link->set_backed_up(dice_.one_in(15));
+  const bool is_backed_up = dice_.one_in(15);
+  link->set_backed_up(is_backed_up);
+  if (is_backed_up) listening_since_.reset();
   if (return_to_seat()) return;
   if (state.is_null()) return awaits_reply() ? send({{"type", "ping"}}) : find_a_room();
   if (asked_.size() < 3) play();
@@ -88,7 +92,9 @@ void Client::play() {
 void Client::send(Json request) {
   request["id"] = ++last_id_;
   link->write(request.dump());
-  asked_.push_back({std::move(request), referee_.shown(room_)});
+  const auto shown =
+      request.contains("tournament") ? referee_.tournaments.shown(request["tournament"]) : referee_.shown(room_);
+  asked_.push_back({std::move(request), shown});
 }
 
 void Client::on_handed_over() { referee_.on_request(this, room_, asked_.at(handed_over_++).request); }
@@ -104,6 +110,8 @@ void Client::hear(const Json& message) {
   if (!is_state) return;
 
   referee_.on_state(message);
+  if (listening_since_) referee_.on_told(this, message, *listening_since_);
+  if (!listening_since_ && !link->is_backed_up()) listening_since_ = referee_.now();
   insist(message["room"] == room_ && message["version"] >= least_version_, "nothing that was shown is lost");
   least_version_ = message["version"];
   state = message;
@@ -120,6 +128,7 @@ void Client::on_reply(const Json& reply) {
   if (type == "state") least_version_ = std::max(least_version_, asked.shown);
   if (type == "left") {
     state = nullptr;
+    listening_since_.reset();
     if (!dice_.one_in(4)) token_.clear();
   }
   if (type == "joined") {
@@ -129,10 +138,12 @@ void Client::on_reply(const Json& reply) {
     seat_confirmed_ = just_joined_ = true;
     if (asked.request["type"] == "create") invites_.push_back(room_);
   }
-  if (type != "error") return;
+  if (type == "error") ++referee_.tally[reply["code"].get<std::string>()];
+  if (type == "error" || type == "tournament") on_other_reply(asked, reply);
+}
 
+void Client::on_other_reply(const Asked& /*asked*/, const Json& reply) {
   const auto code = reply["code"].get<std::string>();
-  ++referee_.tally[code];
   insist(code != "bad_token", "a token keeps its seat");
   insist(code != "room_not_found" || referee_.stored(room_) == nullptr, "a stored room is found");
   if (code == "room_full" || code == "room_not_found") token_.clear();

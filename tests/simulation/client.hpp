@@ -16,11 +16,14 @@ class Client {
  public:
   Client(Dice& dice, Referee& referee, std::vector<std::string>& invites)
       : dice_(dice), referee_(referee), invites_(invites) {}
+  Client(const Client&) = delete;
+  Client& operator=(const Client&) = delete;
+  virtual ~Client() = default;
 
   /// Replaces the connection, and gives the old one, of which the server does not know yet.
   std::shared_ptr<Link> reconnect(Node& node);
   /// Goes back to its seat if it has one and is not there.
-  bool return_to_seat();
+  virtual bool return_to_seat();
   void act();
 
   [[nodiscard]] bool is_connected() const { return link && link->is_open(); }
@@ -32,17 +35,24 @@ class Client {
   /// The latest that this connection was sent; null outside a room.
   Json state;
 
- private:
+ protected:
   struct Asked {
     Json request;
-    /// What anyone had been shown of the room when it was sent.
+    /// What anyone had been shown of the room, or of the tournament that it names, when it was sent.
     std::uint64_t shown = 0;
   };
 
   void send(Json request);
-  void find_a_room();
+  virtual void find_a_room();
+  virtual void play();
+  /// Checks an `error` or a `tournament`.
+  virtual void on_other_reply(const Asked& asked, const Json& reply);
+
+  [[nodiscard]] Dice& dice() const { return dice_; }
+  [[nodiscard]] Referee& referee() const { return referee_; }
+
+ private:
   void create_room();
-  void play();
   void on_handed_over();
   void hear(const Json& message);
   void on_reply(const Json& reply);
@@ -60,6 +70,8 @@ class Client {
   bool seat_confirmed_ = false;
   bool just_joined_ = false;
   std::uint64_t least_version_ = 0;
+  /// Since when this connection has been in its room and able to take a push.
+  std::optional<Instant> listening_since_;
 };
 
 }  // namespace ttt

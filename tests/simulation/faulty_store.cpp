@@ -8,7 +8,7 @@ using namespace std::chrono_literals;
 constexpr Millis lease = 5s;
 
 Millis delay(Backend& backend) {
-  if (!backend.faulty) return 1ms;
+  if (!backend.faulty) return backend.latency;
   return backend.dice.up_to(backend.dice.one_in(20) ? 400ms : 15ms);
 }
 
@@ -28,7 +28,7 @@ void Backend::end_outage() {
     node->later([node] {
       node->ready_ = !node->backend_.down;
       node->roster_.up_since = node->backend_.roster.up_since;
-      node->listener()->on_recovery();
+      node->announce_recovery();
     });
   }
 }
@@ -41,7 +41,7 @@ FaultyStore::FaultyStore(Backend& backend, Process& process)
     : backend_(backend), process_(process), ready_(!backend.down) {
   if (!backend.shared) {
     backend.roster = {.newest = backend.roster.newest, .up_since = backend.loop.instant()};
-    pauses_.emplace(process, [this] { listener()->on_recovery(); });
+    pauses_.emplace(process, [this] { announce_recovery(); });
   }
   backend.roster.alive.push_back(++backend.roster.newest);
   backend.announce_roster();
@@ -87,9 +87,9 @@ void FaultyStore::due(Lane lane, Instant until, std::size_t limit, KeysCallback 
   call<std::vector<std::string>>([=, &table = backend_.table] { return table.due(lane, until, limit); }, {}, done);
 }
 
-void FaultyStore::history(const std::string& key, HistoryCallback done) {
-  call<std::optional<std::vector<std::string>>>([&table = backend_.table, key] { return table.history(key); }, {},
-                                                done);
+void FaultyStore::history(const std::string& key, std::size_t skipped, HistoryCallback done) {
+  call<std::optional<std::vector<std::string>>>([=, &table = backend_.table] { return table.history(key, skipped); },
+                                                {}, done);
 }
 
 void FaultyStore::list_rooms(const std::string& cursor, std::size_t limit, PageCallback done) {
@@ -103,7 +103,9 @@ void FaultyStore::commit(Commit commit, CommitCallback done) {
     const CommitResult result = backend.table.apply(commit);
     if (result != CommitResult::committed) return result;
     backend.on_commit(commit);
-    for (FaultyStore* node : backend.nodes) node->hear(commit.writes.front());
+    for (FaultyStore* node : backend.nodes) {
+      for (const Write& write : commit.writes) node->hear(write);
+    }
     return result;
   };
   call<CommitResult>(apply, CommitResult::unavailable, done);
@@ -112,15 +114,15 @@ void FaultyStore::commit(Commit commit, CommitCallback done) {
 void FaultyStore::hear(const Write& write) {
   if (!backend_.shared || !watched_.contains(write.key)) return;
   // News is lost only with the connection that carries it, and the node notices that.
-  if (mishap(backend_)) return later([this] { listener()->on_recovery(); });
-  later([this, write] { listener()->on_record(write.key, write.record); });
+  if (mishap(backend_)) return later([this] { announce_recovery(); });
+  later([this, write] { announce_record(write.key, write.record); });
 }
 
 void FaultyStore::read_roster() {
   const NodeId self = roster_.self;
   roster_ = backend_.roster;
   roster_.self = self;
-  listener()->on_roster();
+  announce_roster();
 }
 
 void FaultyStore::later(std::function<void()> action) { process_.after(delay(backend_), std::move(action)); }

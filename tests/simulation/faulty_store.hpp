@@ -27,8 +27,10 @@ struct Backend {
   bool shared = true;
   /// While set, calls are slow, fail, lose their answers and lose their news.
   bool faulty = false;
+  /// Otherwise, each call and each answer takes this long.
+  Millis latency{1};
   std::function<void(const Commit&)> on_commit = [](const Commit&) {};
-  RecordTable table{1'000};
+  RecordTable table{{.rooms = 1'000, .games = 100'000}};
   Roster roster{.newest = 0, .up_since = loop.instant()};
   bool down = false;
   std::vector<FaultyStore*> nodes{};
@@ -46,18 +48,18 @@ class FaultyStore final : public Store {
   void load(const std::string& key, LoadCallback done) override;
   void commit(Commit commit, CommitCallback done) override;
   void due(Lane lane, Instant until, std::size_t limit, KeysCallback done) override;
-  void history(const std::string& key, HistoryCallback done) override;
+  void history(const std::string& key, std::size_t skipped, HistoryCallback done) override;
   void list_rooms(const std::string& cursor, std::size_t limit, PageCallback done) override;
   void watch(const std::string& key) override { watched_.insert(key); }
-  void unwatch(const std::string& key) override { watched_.erase(key); }
+  void unwatch(const std::string& key) override { watched_.erase(watched_.find(key)); }
   void close(std::function<void()> done) override { later(std::move(done)); }
 
   [[nodiscard]] bool is_shared() const override { return backend_.shared; }
   [[nodiscard]] bool is_ready() const override { return ready_; }
   [[nodiscard]] Instant now() const override;
   [[nodiscard]] const Roster& roster() const override { return roster_; }
-  [[nodiscard]] std::size_t room_count() const override { return backend_.table.room_count(); }
-  [[nodiscard]] std::size_t room_limit() const override { return backend_.table.room_limit(); }
+  [[nodiscard]] Holdings held() const override { return backend_.table.held(); }
+  [[nodiscard]] Holdings limits() const override { return backend_.table.limits(); }
 
  private:
   friend Backend;
@@ -73,7 +75,7 @@ class FaultyStore final : public Store {
   Process& process_;
   mutable Roster roster_;
   bool ready_;
-  std::set<std::string> watched_;
+  std::multiset<std::string> watched_;
   /// Only for a server with a store of its own, as in the real stores.
   mutable std::optional<PauseWatch> pauses_;
 };

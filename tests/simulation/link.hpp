@@ -32,6 +32,7 @@ class Link final : public Peer {
   void set_held(bool held);
 
   [[nodiscard]] bool is_open() const { return node_ != nullptr && !closed_for; }
+  [[nodiscard]] bool is_backed_up() const { return backed_up_; }
   [[nodiscard]] bool leads_to(const Node& node) const { return node_ == &node; }
 
   /// If this is empty, messages are not even parsed.

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "hub/records/downtime_keeper.hpp"
 #include "record/game_record.hpp"
 #include "record/room_record.hpp"
 #include "room/settle.hpp"
@@ -9,22 +10,58 @@
 namespace ttt {
 namespace {
 
-std::uint32_t games_scored(const Room& room) {
-  return room.draws + room.host.wins + (room.guest ? room.guest->wins : 0);
-}
-
 bool starts_with(std::span<const Cell> moves, std::span<const Cell> earlier) {
   return moves.size() >= earlier.size() && std::ranges::equal(moves.first(earlier.size()), earlier);
 }
 
 }  // namespace
 
-void insist(bool kept, const char* promise) {
-  if (!kept) throw std::runtime_error(std::string("broken promise: ") + promise);
-}
-
 Referee::Turn Referee::turn_of(const std::string& code, const Room& room) {
   return {code, room.game_number, room.game.moves().size(), room.undos};
+}
+
+Referee::Turn Referee::turn_of(const nlohmann::json& state) {
+  return {state.at("room"), state.at("game"), state.at("moves").size(), state.at("undos")};
+}
+
+Instant Referee::served_since() const {
+  return std::max(backend_.roster.up_since, outages_.empty() ? Instant() : outages_.back().second);
+}
+
+bool Referee::has_outlived(Standing standing, Instant active_at) const {
+  Millis served = now() - active_at;
+  Instant counted_until = active_at;
+  for (const auto& [began, ended] : outages_) {
+    served -= std::max(ended - std::max(began, counted_until), Millis::zero());
+    counted_until = std::max(counted_until, ended);
+  }
+  return served >= policy_.lifetime(standing);
+}
+
+void Referee::on_told(const void* client, const nlohmann::json& state, Instant listening_since) {
+  const auto& clock = state.at("clock");
+  if (clock.is_null() || clock.at("running") != state.at("you")) return;
+  const auto& [decided_at, up_since] = turns_decided_.at(turn_of(state));
+  if (listening_since < decided_at) tellings_.try_emplace(turn_of(state), Telling{client, now(), up_since});
+}
+
+void Referee::on_reconnect(const void* client) {
+  if (backend_.shared) std::erase_if(tellings_, [&](const auto& entry) { return entry.second.client == client; });
+}
+
+Instant Referee::told_at(const std::string& code, const Room& room) {
+  const auto telling = tellings_.find(turn_of(code, room));
+  if (telling == tellings_.end() || telling->second.up_since != room.up_since) return served_since();
+  if (telling->second.at > room.clock->turn_began) ++tally["turns told late"];
+  return std::max(telling->second.at, served_since());
+}
+
+std::optional<Instant> Referee::deadline(const std::string& code) const {
+  Room room = rooms_.at(code);
+  if (room.clock) room.clock->turn_began = std::max(room.clock->turn_began, served_since());
+  const auto shown = shown_flags_.find(turn_of(code, room));
+  const auto stored = deadline_of(room);
+  return stored && shown != shown_flags_.end() ? std::max(*stored, shown->second) : stored;
 }
 
 void Referee::on_request(const void* client, const std::string& code, const nlohmann::json& request) {
@@ -35,6 +72,12 @@ void Referee::on_request(const void* client, const std::string& code, const nloh
 }
 
 void Referee::on_commit(const Commit& commit) {
+  const Write& first = commit.writes.front();
+  if (first.key != DowntimeKeeper::key && !tournaments.is_about(first)) check_room(commit);
+  if (tournaments.is_about(commit.writes.back())) tournaments.on_commit(commit);
+}
+
+void Referee::check_room(const Commit& commit) {
   const auto& [code, record] = commit.writes.front();
   if (!record.exists()) return check_deletion(code);
   const Room* before = stored(code);
@@ -42,13 +85,17 @@ void Referee::on_commit(const Commit& commit) {
   if (before != nullptr) check_change(code, *before, after);
   check_history(commit, before, after);
   versions_.try_emplace({code, after.version}, after);
+  if (after.clock && after.clock->running)
+    turns_decided_.try_emplace(turn_of(code, after), after.active_at, after.up_since);
   rooms_[code] = after;
 }
 
 void Referee::check_deletion(const std::string& code) {
   const Room& room = rooms_.at(code);
-  const bool is_old = backend_.loop.instant() >= room.active_at + policy_.lifetime(room.played);
-  insist(room.is_seeking() || is_old || removals_.contains(code), "a room lasts its lifetime");
+  const bool is_old = has_outlived(room.standing(), room.active_at) && !room.owes_result();
+  insist(room.is_seeking() || is_old || removals_.contains(code),
+         "a room lasts its lifetime, and outages are no part of that");
+  if (is_old && !outages_.empty() && outages_.back().first > room.active_at) ++tally["expiries put off"];
   insist(backend_.table.history(code).empty(), "no finished game outlives its room");
   if (removals_.contains(code)) ++tally["removals"];
   rooms_.erase(code);
@@ -64,7 +111,7 @@ void Referee::check_change(const std::string& code, const Room& before, const Ro
   if (after.game.moves().size() > before.game.moves().size()) check_charge(code, before, after);
 
   const bool ended = after.game.outcome() && !before.game.outcome();
-  insist(games_scored(after) == games_scored(before) + (ended ? 1 : 0), "each game is scored once");
+  insist(after.games_finished() == before.games_finished() + (ended ? 1 : 0), "each game is scored once");
   if (ended) check_ending(code, before, *after.game.outcome());
 }
 
@@ -90,8 +137,9 @@ void Referee::check_charge(const std::string& code, const Room& before, const Ro
   const std::size_t mover = index_of(before.game.turn());
   const Millis charged = before.clock->banked[mover] + before.clock->control.increment - after.clock->banked[mover];
   const Millis thought =
-      latest_arrivals_.at(turn_of(code, before)) - std::max(before.clock->turn_began, served_since());
-  insist(charged <= std::max(thought, Millis::zero()), "a clock is charged only until the move arrives");
+      latest_arrivals_.at(turn_of(code, before)) - std::max(before.clock->turn_began, told_at(code, before));
+  insist(charged <= std::max(thought, Millis::zero()),
+         "a clock is charged only from the telling of a turn until the move arrives");
   ++tally["timed moves"];
 }
 
@@ -100,7 +148,9 @@ void Referee::check_ending(const std::string& code, const Room& before, const Ou
   const Instant now = backend_.loop.instant();
   if (outcome.reason == Reason::timeout) {
     const Clock& clock = before.clock.value();
-    const Instant flag = std::max(clock.turn_began, served_since()) + clock.banked[index_of(before.game.turn())];
+    // Only the node that told the player knows when that was, and the others allow it only so long.
+    const Instant flag = std::max(clock.turn_began, backend_.shared ? served_since() : told_at(code, before)) +
+                         clock.banked[index_of(before.game.turn())];
     insist(now >= flag, "no flag falls early, or for an outage or a pause");
     insist(!before.is_bots_turn(), "a bot never loses on time");
     // Another node cannot see what waits here, and gives it only so long.
@@ -141,6 +191,11 @@ void Referee::on_state(const nlohmann::json& state) {
              std::ranges::equal(state.at("moves").get<std::vector<Cell>>(), room.game.moves()),
          "what is shown is what was committed");
   shown_[code] = std::max(shown_[code], version);
+
+  const auto& clock = state.at("clock");
+  if (clock.is_null() || clock.at("running").is_null()) return;
+  Instant& flag = shown_flags_[turn_of(state)];
+  flag = std::max(flag, now() + Millis(clock.at(clock.at("running").get<std::string>()).get<std::int64_t>()));
 }
 
 void Referee::on_seated(const nlohmann::json& state, const std::string& token) {

@@ -12,14 +12,15 @@
 #include "room/change.hpp"
 #include "room/context.hpp"
 #include "simulation/faulty_store.hpp"
+#include "simulation/insist.hpp"
+#include "simulation/tournament_referee.hpp"
 
 namespace ttt {
 
-/// Throws unless a promise has been kept.
-void insist(bool kept, const char* promise);
-
 /// Sees every commit and every message, and holds them to the server's promises.
 class Referee {
+  const Backend& backend_;
+
  public:
   Referee(const Backend& backend, const RoomPolicy& policy) : backend_(backend), policy_(policy) {}
 
@@ -28,8 +29,12 @@ class Referee {
   void on_request(const void* client, const std::string& code, const nlohmann::json& request);
   /// The client has had its reply, or has gone.
   void forget_move(const void* client) { waiting_moves_.erase(client); }
-  /// A server with a store of its own has been paused until now.
-  void on_pause_ended() { pause_ended_ = backend_.loop.instant(); }
+  /// Nobody could be served from `began` until now.
+  void on_outage_ended(Instant began) { outages_.emplace_back(began, now()); }
+  /// `client` has been sent `state`, and could have been sent any since `listening_since`.
+  void on_told(const void* client, const nlohmann::json& state, Instant listening_since);
+  /// The client may now be on a node that does not know when it was told of its turn.
+  void on_reconnect(const void* client);
   void on_removal_asked(const std::string& code) { removals_.insert(code); }
   void on_state(const nlohmann::json& state);
   /// `state` is the one that follows `joined`.
@@ -41,8 +46,16 @@ class Referee {
   [[nodiscard]] const Room* stored(const std::string& code) const;
   [[nodiscard]] const std::map<std::string, Room>& rooms() const { return rooms_; }
 
+  /// Whether a whole lifetime has been served since `active_at`, outages aside.
+  [[nodiscard]] bool has_outlived(Standing standing, Instant active_at) const;
+  [[nodiscard]] bool was_removal_asked(const std::string& code) const { return removals_.contains(code); }
+  [[nodiscard]] Instant now() const { return backend_.loop.instant(); }
+  /// The time by which the room's flag should fall, or its bot move, if either is to come.
+  [[nodiscard]] std::optional<Instant> deadline(const std::string& code) const;
+
   /// How often each thing happened, to show that the checks had something to check.
   std::map<std::string, int> tally;
+  TournamentReferee tournaments{*this, backend_.table};
 
  private:
   /// A place in a room's play: its code, and the game, ply and undos.
@@ -51,8 +64,15 @@ class Referee {
     Turn turn;
     Instant arrived;
   };
+  struct Telling {
+    const void* client;
+    Instant at;
+    Instant up_since;
+  };
 
   [[nodiscard]] static Turn turn_of(const std::string& code, const Room& room);
+  [[nodiscard]] static Turn turn_of(const nlohmann::json& state);
+  void check_room(const Commit& commit);
   void check_deletion(const std::string& code);
   void check_change(const std::string& code, const Room& before, const Room& after);
   void check_moves(const Room& before, const Room& after);
@@ -60,9 +80,10 @@ class Referee {
   void check_ending(const std::string& code, const Room& before, const Outcome& outcome);
   void check_history(const Commit& commit, const Room* before, const Room& after);
   /// Nobody is charged for any time before this.
-  [[nodiscard]] Instant served_since() const { return std::max(backend_.roster.up_since, pause_ended_); }
+  [[nodiscard]] Instant served_since() const;
+  /// Nor, in the turn that `room` is at, for any before this.
+  [[nodiscard]] Instant told_at(const std::string& code, const Room& room);
 
-  const Backend& backend_;
   const RoomPolicy& policy_;
   std::map<std::string, Room> rooms_;
   std::map<std::pair<std::string, std::uint64_t>, Room> versions_;
@@ -71,7 +92,13 @@ class Referee {
   std::map<Turn, Instant> latest_arrivals_;
   std::map<const void*, WaitingMove> waiting_moves_;
   std::set<std::string> removals_;
-  Instant pause_ended_;
+  std::vector<std::pair<Instant, Instant>> outages_;
+  /// When each timed turn was decided on, and the roster's `up_since` then.
+  std::map<Turn, std::pair<Instant, Instant>> turns_decided_;
+  /// The first that a player who was listening heard of their turn.
+  std::map<Turn, Telling> tellings_;
+  /// When each turn's flag falls, by the latest clock that was shown for it.
+  std::map<Turn, Instant> shown_flags_;
   std::map<std::string, std::uint64_t> shown_;
   std::map<std::pair<std::string, Seat>, std::string> seat_tokens_;
 };

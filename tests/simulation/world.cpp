@@ -124,6 +124,10 @@ Json World::peek(const std::string& code) {
   return query([&](Queries& queries, const auto& answer) { queries.peek(code, {}, answer); });
 }
 
+Json World::table(const std::string& code) {
+  return query([&](Queries& queries, const auto& answer) { queries.table(code, {}, answer); });
+}
+
 Json World::past_games(const std::string& code) {
   return query([&](Queries& queries, const auto& answer) { queries.past_games(code, {}, answer); });
 }

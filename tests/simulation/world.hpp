@@ -65,6 +65,7 @@ struct World {
   Json query(const std::function<void(Queries&, Queries::Answer)>& ask);
   Json peek(const std::string& code);
   Json past_games(const std::string& code);
+  Json table(const std::string& code);
 
   VirtualLoop loop;
   Dice dice{1};

@@ -19,7 +19,7 @@ export function assertBetween(value, least, most, what = "the value") {
 }
 
 /** The part of a state that is the same for every reader of one version. */
-export function stored({ id, you, clock, players, ...rest }) {
+export function stored({ id, you, active_at, expires_at, clock, players, ...rest }) {
   const seat = (player) => player && { ...player, connected: undefined, grace_ms: undefined };
   return { ...rest, players: { X: seat(players.X), O: seat(players.O) } };
 }

@@ -68,7 +68,7 @@ describe("--backup", { concurrency: true }, () => {
     const { room } = await enter(t, server, { type: "create" });
     await server.stop("SIGKILL");
     await assertBacksUp(t, server, "copy.db");
-    assert.equal(await sqlite(join(server.folder, "copy.db"), "SELECT key FROM records"), room);
+    assert.equal(await sqlite(join(server.folder, "copy.db"), "SELECT key FROM records WHERE lane != 0"), room);
   });
 
   test("it leaves the file and the log of a killed 1.0 as they were", async (t) => {

@@ -4,6 +4,7 @@ import { describe, test } from "node:test";
 import { fakeCalendar } from "../support/calendar.js";
 import { enter, play, startGame } from "../support/client.js";
 import { assertBetween, assertFields } from "../support/expect.js";
+import { http } from "../support/requests.js";
 import { startServer } from "../support/server.js";
 import { flagFalls, untilSynced } from "../support/timing.js";
 
@@ -55,6 +56,9 @@ describe("clocks", { concurrency: true }, () => {
       assertBetween(600_000 - clock.X, 1000, performance.now() - started + 1, "the time charged to X");
       assertBetween(60_000 - players.X.grace_ms, 1000, performance.now() - started + 1, "the grace spent");
     }
+    await o.request({ type: "resign" });
+    const [{ ended_at }] = (await http(server, `/api/rooms/${o.room}/games`)).json.games;
+    assert.ok(Date.parse(ended_at) > Date.now() + 365 * 86_400_000, `${ended_at} is on the server's calendar`);
     await server.stop();
     const yearLogged = Number(/\b\d{4}(?=-)/.exec(server.logs.trim().split("\n").at(-1)));
     assert.ok(yearLogged > new Date().getFullYear(), `the server's clock did step:\n${server.logs}`);

@@ -117,7 +117,9 @@ test("/api/rooms gives the state that a spectator gets, and must not be cached",
   await play(game, [4, 0]);
   const spectator = await enter(t, server, { type: "watch", room: game.room });
   const { json, headers } = await http(server, `/api/rooms/${game.room}?unknown=1`);
-  assert.deepEqual(json, spectator.state);
+  const { active_at, expires_at, ...state } = json;
+  assert.deepEqual(state, spectator.state);
+  assert.ok(Date.parse(expires_at) > Date.parse(active_at));
   assert.match(headers["cache-control"], /no-store|no-cache/);
 });
 

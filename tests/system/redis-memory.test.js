@@ -31,7 +31,7 @@ for (const [kind, refusesSubscribe] of [
   ["is full and refuses SUBSCRIBE", true],
 ]) {
   describe(`when Redis ${kind}`, { concurrency: true }, () => {
-    test("it takes no new room until it has space, and games go on", async (t) => {
+    test("it takes no new room or game until it has space, and games go on", async (t) => {
       const { setFull, startNode } = await startFillableRedis(t, refusesSubscribe);
       const node = await startNode();
       const game = await startGame(t, node);
@@ -39,6 +39,8 @@ for (const [kind, refusesSubscribe] of [
       await setFull(true);
       for (const type of ["create", "match"]) assertError(await host.request({ type }), "server_full");
       assert.equal((await play(game, [0, 3, 1, 4, 2])).status, "finished");
+      await game.x.request({ type: "new_game" });
+      assertError(await game.o.request({ type: "new_game" }), "server_full");
       await setFull(false);
       assert.equal((await host.request({ type: "create" })).type, "joined");
       assert.doesNotMatch(node.logs, /store unavailable/);

@@ -8,7 +8,6 @@ namespace ttt {
 namespace {
 
 constexpr Millis pause_after_failure{250};
-constexpr int races_before_claiming = 2;
 
 }  // namespace
 
@@ -26,16 +25,20 @@ RecordCopy::State RecordCopy::state() const {
 void RecordCopy::load() {
   ensure(state_ == State::stale, "only a stale copy is loaded");
   begin_call();
-  services_.store.load(key_, [this](std::optional<Record> record) {
-    if (record) {
-      confirm(record->exists() ? record->revision : 0);
-      owner_.on_record(*record);
-    } else {
-      fail();
-      owner_.on_load_failed();
-    }
-    end_call();
+  services_.store.load(key_, [this](const std::optional<Record>& record) {
+    services_.loop.turns().resume([&] { finish_load(record); });
   });
+}
+
+void RecordCopy::finish_load(const std::optional<Record>& record) {
+  if (record) {
+    confirm(record->exists() ? record->revision : 0);
+    owner_.on_record(*record);
+  } else {
+    fail();
+    owner_.on_load_failed();
+  }
+  end_call();
 }
 
 void RecordCopy::commit(Commit commit) {
@@ -43,25 +46,30 @@ void RecordCopy::commit(Commit commit) {
   ensure(state_ == State::current && write.key == key_ && write.record.revision == next_revision(),
          "a commit is decided on a current copy");
   const std::uint64_t revision = write.record.exists() ? write.record.revision : 0;
-  commit.claims_turn = lost_races_ >= races_before_claiming;
+  commit.claims_turn = commit.claims_turn || lost_races_ >= races_before_claiming;
   begin_call();
   services_.store.commit(std::move(commit), [this, revision, sent = services_.loop.now()](CommitResult result) {
     services_.telemetry.commit_took(services_.loop.now() - sent);
-    lost_races_ = result == CommitResult::conflict ? lost_races_ + 1 : 0;
-    switch (result) {
-      case CommitResult::committed: confirm(revision); break;
-      case CommitResult::full: state_ = after_call_; break;
-      case CommitResult::conflict: state_ = State::stale; break;
-      case CommitResult::unavailable: fail(); break;
-    }
-    owner_.on_commit(result);
-    end_call();
+    services_.loop.turns().resume([&] { finish_commit(result, revision); });
   });
 }
 
-void RecordCopy::hear(Record news) {
+void RecordCopy::finish_commit(CommitResult result, std::uint64_t revision) {
+  lost_races_ = result == CommitResult::conflict ? lost_races_ + 1 : 0;
+  switch (result) {
+    case CommitResult::committed: confirm(revision); break;
+    case CommitResult::full:
+    case CommitResult::full_of_games: state_ = after_call_; break;
+    case CommitResult::conflict: state_ = State::stale; break;
+    case CommitResult::unavailable: fail(); break;
+  }
+  owner_.on_commit(result);
+  end_call();
+}
+
+void RecordCopy::hear(const Record& news) {
   if (state_ == State::busy) {
-    if (!held_news_ || held_news_->revision < news.revision) held_news_ = std::make_unique<Record>(std::move(news));
+    if (!held_news_ || held_news_->revision < news.revision) held_news_ = std::make_unique<Record>(news);
     return;
   }
   // A copy that is not current is about to be loaded, and late news must not bring a deleted record back.
@@ -109,7 +117,7 @@ void RecordCopy::fail() {
 }
 
 void RecordCopy::end_call() {
-  if (const auto news = std::move(held_news_)) hear(std::move(*news));
+  if (const auto news = std::move(held_news_)) hear(*news);
   owner_.on_state_changed();
 }
 

@@ -53,7 +53,9 @@ class RecordCopy {
   /// The state must be `current`, and the first write must be to this record.
   void commit(Commit commit);
   /// Takes in a write that the store has announced, at once or when the call under way has ended.
-  void hear(Record news);
+  void hear(const Record& news);
+  /// The next revision has been written, as the companion of another record's commit.
+  void note_companion() { ++revision_; }
   /// It must be loaded again before its next use.
   void distrust();
   /// Ends the pause that follows a failure.
@@ -69,6 +71,8 @@ class RecordCopy {
 
  private:
   void begin_call();
+  void finish_load(const std::optional<Record>& record);
+  void finish_commit(CommitResult result, std::uint64_t revision);
   void confirm(std::uint64_t revision);
   void fail();
   void end_call();

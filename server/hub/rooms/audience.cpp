@@ -63,7 +63,7 @@ void Audience::push_to_some_spectators() {
     spectators_.splice(spectators_.end(), spectators_, spectators_.begin());
     --spectators_to_visit_;
   }
-  if (spectators_to_visit_ > 0) visit_spectators_.schedule();
+  if (spectators_to_visit_ > 0) visit_spectators_.schedule_later();
 }
 
 void Audience::stop_seeking() {

@@ -43,8 +43,10 @@ struct Job {
   Role role = Role::spectator;
   /// Set if the session enters the room by this job: the token for `joined`, empty for a spectator.
   std::optional<std::string> entry_token{};
-  /// A write to another record, committed with the room's or not at all.
+  /// A write to another record. It is committed with the room's if the job opens or fills the room, or not at all.
   std::shared_ptr<const Write> companion{};
+  /// The companion keeps losing races, so its commit is to claim the next turn.
+  bool claims_turn = false;
   /// If set, it takes over telling the session of an error.
   std::function<void(const Verdict&)> on_verdict{};
   /// The room's `RecordCopy::mark()` when the job arrived.

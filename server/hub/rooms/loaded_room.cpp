@@ -21,12 +21,19 @@ constexpr Millis least_upkeep_delay{1};
 /// Some writes only keep a room alive, and are not worth a message.
 bool looks_different(const Room& before, const Room& after) {
   if (before.version != after.version) return true;
+  if (before.awaits_host() != after.awaits_host()) return true;
   if (before.up_since != after.up_since && after.status() == Status::playing) return true;
   return std::ranges::any_of(both_seats, [&](Seat seat) {
     const Player* was = before.player(seat);
     const Player* is = after.player(seat);
     return was != nullptr && is != nullptr && was->connected() != is->connected();
   });
+}
+
+/// `after` has a clock that is running. An outage starts a turn again.
+bool is_same_turn(const Room& before, const Room& after) {
+  return before.clock && before.clock->running == after.clock->running && before.game_number == after.game_number &&
+         before.game.moves().size() == after.game.moves().size() && before.up_since == after.up_since;
 }
 
 /// Only the node that commits a change counts it.
@@ -51,8 +58,10 @@ Role line_for(const Job& job, const Room* room) {
 
 }  // namespace
 
-LoadedRoom::LoadedRoom(std::string code, const Services& services, SearchQueue& searches, std::function<void()> on_idle)
+LoadedRoom::LoadedRoom(std::string code, const Services& services, SearchQueue& searches, const Report& report,
+                       std::function<void()> on_idle)
     : services_(services),
+      report_(report),
       on_idle_(std::move(on_idle)),
       copy_(std::move(code), services, *this),
       audience_(services.loop, [this] { return current_state(); }),
@@ -91,6 +100,7 @@ void LoadedRoom::wake() {
 void LoadedRoom::wake_as_due() {
   // All such searches share the turns of the empty address.
   if (audience_.empty()) bot_.charge_to(Address{});
+  report_result();
   wake();
 }
 
@@ -103,7 +113,7 @@ void LoadedRoom::work() {
   for (int turn = 0; turn < turns_at_once; ++turn) {
     if (!take_turn()) return rest();
   }
-  work_.schedule();
+  work_.schedule_later();
 }
 
 bool LoadedRoom::take_turn() {
@@ -128,6 +138,7 @@ bool LoadedRoom::take_turn() {
 
 void LoadedRoom::serve(Job& job, const Context& context) {
   if (job.entry_token && !job.session->is_open()) return finish_job(Withdrawn{});
+  if (job.session) services_.loop.turns().charge_to(job.session->address);
   const Instant arrived = job.session ? on_stores_clock(job.session->request_arrived) : context.now;
   auto judgement = stored_.judge(job, arrived, context);
   if (auto* proposal = std::get_if<StoredRoom::Proposal>(&judgement)) {
@@ -136,7 +147,11 @@ void LoadedRoom::serve(Job& job, const Context& context) {
   }
   // A commit finds out for itself whether the copy was behind. Any other answer needs that checked first.
   if (!copy_.is_confirmed_since(job.arrival_mark)) return copy_.distrust();
-  if (auto* error = std::get_if<Error>(&judgement)) return finish_job(std::move(*error));
+  if (auto* error = std::get_if<Error>(&judgement)) {
+    // An entrant who is refused their finished game cannot be paired again until it has been counted.
+    if (error->code == ErrorCode::room_full) report_result();
+    return finish_job(std::move(*error));
+  }
   if (std::holds_alternative<LostRace>(judgement)) return finish_job(LostRace{});
   job.role = std::get<StoredRoom::Unchanged>(judgement).role;
   if (job.session) show(job, current_state().value());
@@ -146,9 +161,15 @@ void LoadedRoom::serve(Job& job, const Context& context) {
 void LoadedRoom::commit(Pending pending) {
   pending.proposal.record.revision = copy_.next_revision();
   Commit commit{{{copy_.key(), pending.proposal.record}}};
-  if (pending.for_job && jobs_.next().companion) commit.writes.push_back(*jobs_.next().companion);
-  if (const auto& change = pending.proposal.change; change && change->finished) {
-    commit.history.push_back({copy_.key(), encode_past_game(*change->finished)});
+  const auto& change = pending.proposal.change;
+  if (change && change->starts_game) {
+    const Job& job = jobs_.next();
+    if (job.companion) commit.writes.push_back(*job.companion);
+    commit.claims_turn = job.claims_turn;
+    commit.needs_space_for_game = change->room.games_finished() < past_games_a_room;
+  }
+  if (change && change->finished) {
+    commit.history.push_back({copy_.key(), encode_past_game(*change->finished), past_games_a_room});
   }
   pending_ = std::move(pending);
   may_list_this_node_ = true;
@@ -158,6 +179,7 @@ void LoadedRoom::commit(Pending pending) {
 void LoadedRoom::on_commit(CommitResult result) {
   Pending pending = std::exchange(pending_, std::nullopt).value();
   Job* job = pending.for_job ? &jobs_.next() : nullptr;
+  if (job != nullptr && job->session) services_.loop.turns().charge_to(job->session->address);
   switch (result) {
     case CommitResult::committed:
       if (pending.records_emptying) audience_.emptying_recorded();
@@ -173,7 +195,8 @@ void LoadedRoom::on_commit(CommitResult result) {
       if (job != nullptr && job->companion) finish_job(LostRace{});
       break;
     case CommitResult::full:
-      if (job != nullptr) finish_job(Error{ErrorCode::server_full, "the server holds as many rooms as it may"});
+    case CommitResult::full_of_games:
+      if (job != nullptr) finish_job(store_full(result));
       break;
     case CommitResult::unavailable: refuse_all_jobs(); break;
   }
@@ -202,7 +225,15 @@ void LoadedRoom::adopt(StoredRoom next, const Job* job) {
   const bool was_seeking = before != nullptr && before->is_seeking();
   // A room that has just become readable again may have changed in any way.
   const bool is_news = next.room() != nullptr && (before == nullptr || looks_different(*before, *next.room()));
+  const bool had_result = before != nullptr && before->uncounted_since;
+  if (before != nullptr && !before->tournament.empty() && next.is_absent())
+    report_(before->tournament, copy_.key(), std::nullopt);
+  const Context context = services_.context();
+  if (const Room* room = next.room(); room != nullptr && room->clock && room->clock->running) {
+    next.start_turn_at(turn_start_in(*room, job, context.now));
+  }
   stored_ = std::move(next);
+  if (!had_result) report_result();
 
   const Room* room = stored_.room();
   if (stored_.is_absent() || (was_seeking && stored_.is_damaged())) {
@@ -215,10 +246,26 @@ void LoadedRoom::adopt(StoredRoom next, const Job* job) {
 
   const bool is_reply = job != nullptr && job->session;
   if (!is_reply && (!is_news || audience_.empty())) return;
-  const StateMessage state = current_state().value();
+  const StateMessage state(copy_.key(), *room, context);
   if (is_news) audience_.note_change();
   if (is_reply) show(*job, state);
   if (is_news) audience_.push(state);
+}
+
+/// The record dates a turn from when it was decided. Storing it took time, which is nobody's to pay for, so the node
+/// that sends the turn to its player, or that has just stored it, starts it now.
+Instant LoadedRoom::turn_start_in(const Room& next, const Job* job, Instant now) const {
+  const Instant stored = next.clock->turn_began;
+  const Room* before = stored_.room();
+  if (before != nullptr && is_same_turn(*before, next)) return std::max(stored, before->clock->turn_began);
+  const bool has_mover = audience_.attendance().seats[index_of(next.seat_of(next.game.turn()))];
+  return has_mover || job != nullptr ? std::max(stored, now) : stored;
+}
+
+void LoadedRoom::report_result() const {
+  const Room* room = stored_.room();
+  if (room == nullptr || !room->uncounted_since) return;
+  report_(room->tournament, copy_.key(), past_game_of(*room, *room->uncounted_since, services_.policy));
 }
 
 void LoadedRoom::show(const Job& job, const StateMessage& state) {

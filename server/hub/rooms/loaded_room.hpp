@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "base/deferred.hpp"
-#include "hub/records/record_copy.hpp"
+#include "hub/records/residents.hpp"
 #include "hub/rooms/audience.hpp"
 #include "hub/rooms/bot_search.hpp"
 #include "hub/rooms/job_lines.hpp"
@@ -19,28 +19,24 @@ namespace ttt {
 /// next job. Each change is decided, then committed, and only then shown.
 ///
 /// The public calls only take note. The work is done afterwards, so no verdict comes before its call returns.
-class LoadedRoom final : private RecordCopy::Owner {
+class LoadedRoom final : public Resident {
  public:
-  /// `on_idle` is called when `is_idle` may have become true. It must not destroy this object before it returns.
-  LoadedRoom(std::string code, const Services& services, SearchQueue& searches, std::function<void()> on_idle);
+  /// Tells a tournament that the game in one of its rooms has ended, or, with no game, that the room has gone.
+  using Report = std::function<void(const std::string& tournament, const std::string& room, std::optional<PastGame>)>;
+
+  LoadedRoom(std::string code, const Services& services, SearchQueue& searches, const Report& report,
+             std::function<void()> on_idle);
 
   /// `asker` pays for the bot's search, if this room is waiting for one.
   void submit(Job job, const std::optional<Address>& asker);
   void remove(Session& session);
   void catch_up(Session& session) { audience_.catch_up(session); }
-  /// Looks for anything that time or the roster has made due.
-  void wake();
-  /// As `wake`, for a room that the sweep found. Its bot may have lost the node that was searching for it.
-  void wake_as_due();
 
-  /// The store has announced a write to this room.
-  void hear(Record news) { copy_.hear(std::move(news)); }
-  /// Such announcements may have been missed.
-  void distrust_copy() { copy_.distrust(); }
-
-  /// Nobody is here and nothing is left to do, so it may leave memory.
-  [[nodiscard]] bool is_idle() const;
-  [[nodiscard]] bool is_too_new() const { return stored_.is_too_new(); }
+  [[nodiscard]] RecordCopy& copy() override { return copy_; }
+  void wake() override;
+  void wake_as_due() override;
+  [[nodiscard]] bool is_idle() const override;
+  [[nodiscard]] bool is_too_new() const override { return stored_.is_too_new(); }
 
  private:
   /// The commit under way.
@@ -65,17 +61,20 @@ class LoadedRoom final : private RecordCopy::Owner {
 
   /// Makes `next` the room, and shows it. `job`, if given, is the one that brought it about.
   void adopt(StoredRoom next, const Job* job);
+  void report_result() const;
   void show(const Job& job, const StateMessage& state);
   void finish_job(const Verdict& verdict);
   void refuse_all_jobs();
   void release_answered();
 
   void follow_bot();
+  [[nodiscard]] Instant turn_start_in(const Room& next, const Job* job, Instant now) const;
   [[nodiscard]] Attendance attendance() const;
   [[nodiscard]] Instant on_stores_clock(SteadyTime time) const;
   [[nodiscard]] std::optional<StateMessage> current_state() const;
 
   const Services& services_;
+  const Report& report_;
   std::function<void()> on_idle_;
   RecordCopy copy_;
   /// The last committed value. Nothing else is ever shown.

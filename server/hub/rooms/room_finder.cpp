@@ -15,13 +15,8 @@ void RoomFinder::submit(std::string_view typed_code, const Address& address, Job
   if (limited && !std::holds_alternative<Return>(std::get<Command>(job.ask))) return refuse(*limited);
 
   job.on_verdict = [this, address, limited, done = std::move(job.on_verdict)](const Verdict& verdict) {
-    const bool missed = is_refusal(verdict, ErrorCode::room_not_found) || is_refusal(verdict, ErrorCode::bad_token);
-    if (!missed) return done(verdict);
-    // While limited, a miss must not tell a wrong code from a wrong token.
-    if (limited) return done(*limited);
-    const Error refusal = limits_.check_misses(address).value_or(std::get<Error>(verdict));
-    limits_.charge_miss(address);
-    done(refusal);
+    const auto* error = std::get_if<Error>(&verdict);
+    error != nullptr ? done(limits_.after_look_up(address, limited, *error)) : done(verdict);
   };
   const auto code = read_room_code(typed_code);
   if (!code) return refuse(no_such_room());

@@ -19,6 +19,9 @@ struct Absent {
   bool removed = false;
 };
 
+/// The code is a tournament's.
+struct OtherKind {};
+
 /// What the store holds under one code, and what may be done with it. It is `decide` and `settle`
 /// widened to the cases in which there is no room to hand them. Like them it is pure.
 class StoredRoom {
@@ -49,6 +52,9 @@ class StoredRoom {
   [[nodiscard]] bool is_damaged() const { return std::holds_alternative<DamagedRecord>(content_); }
   [[nodiscard]] bool was_removed() const { return is_absent() && std::get<Absent>(content_).removed; }
 
+  /// There must be a room. This node reckons the running turn from `time`, and its next commit stores that.
+  void start_turn_at(Instant time) { std::get<Room>(content_).clock.value().turn_began = time; }
+
   /// What must be stored with nobody asking, if anything. The caller fills in the record's revision.
   [[nodiscard]] std::optional<Proposal> upkeep(const Attendance& here, const Context& context) const;
   [[nodiscard]] Judgement judge(const Job& job, Instant arrived, const Context& context) const;
@@ -59,9 +65,10 @@ class StoredRoom {
 
   [[nodiscard]] Judgement propose(Change&& change, Role role, const Context& context) const;
 
-  std::variant<Absent, Room, TooNew, DamagedRecord> content_;
+  std::variant<Absent, OtherKind, Room, TooNew, DamagedRecord> content_;
   /// The record format that it is in now, or 0.
   std::uint8_t format_ = 0;
+  Lane lane_ = Lane::none;
 };
 
 }  // namespace ttt

@@ -11,7 +11,7 @@ namespace {
 
 class MemoryStore final : public LocalStore {
  public:
-  MemoryStore(EventLoop& loop, std::size_t max_rooms) : LocalStore(loop), table_(max_rooms) {}
+  MemoryStore(EventLoop& loop, Holdings limits) : LocalStore(loop), table_(limits) {}
 
   void load(const std::string& key, LoadCallback done) override { answer(std::move(done), table_.get(key)); }
 
@@ -21,7 +21,9 @@ class MemoryStore final : public LocalStore {
     answer(std::move(done), table_.due(lane, until, limit));
   }
 
-  void history(const std::string& key, HistoryCallback done) override { answer(std::move(done), table_.history(key)); }
+  void history(const std::string& key, std::size_t skipped, HistoryCallback done) override {
+    answer(std::move(done), table_.history(key, skipped));
+  }
 
   void list_rooms(const std::string& cursor, std::size_t limit, PageCallback done) override {
     answer(std::move(done), table_.list_rooms(cursor, limit));
@@ -30,13 +32,14 @@ class MemoryStore final : public LocalStore {
   void close(std::function<void()> done) override { loop().post(std::move(done)); }
 
   [[nodiscard]] bool is_ready() const override { return true; }
-  [[nodiscard]] std::size_t room_count() const override { return table_.room_count(); }
-  [[nodiscard]] std::size_t room_limit() const override { return table_.room_limit(); }
+  [[nodiscard]] Holdings held() const override { return table_.held(); }
+  [[nodiscard]] Holdings limits() const override { return table_.limits(); }
 
  private:
   template <class Callback, class Answer>
   void answer(Callback done, Answer result) {
-    loop().post([done = std::move(done), result = std::move(result)]() mutable { done(std::move(result)); });
+    loop().turns().follow_up(
+        [done = std::move(done), result = std::move(result)]() mutable { done(std::move(result)); });
   }
 
   RecordTable table_;
@@ -44,8 +47,8 @@ class MemoryStore final : public LocalStore {
 
 }  // namespace
 
-std::unique_ptr<Store> open_memory_store(EventLoop& loop, std::size_t max_rooms) {
-  return std::make_unique<MemoryStore>(loop, max_rooms);
+std::unique_ptr<Store> open_memory_store(EventLoop& loop, Holdings limits) {
+  return std::make_unique<MemoryStore>(loop, limits);
 }
 
 }  // namespace ttt

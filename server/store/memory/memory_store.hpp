@@ -8,6 +8,6 @@
 namespace ttt {
 
 /// A store that keeps nothing over a restart.
-[[nodiscard]] std::unique_ptr<Store> open_memory_store(EventLoop& loop, std::size_t max_rooms);
+[[nodiscard]] std::unique_ptr<Store> open_memory_store(EventLoop& loop, Holdings limits);
 
 }  // namespace ttt

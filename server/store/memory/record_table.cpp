@@ -1,5 +1,7 @@
 #include "store/memory/record_table.hpp"
 
+#include <span>
+
 #include "store/admission.hpp"
 #include "store/paging.hpp"
 
@@ -13,7 +15,7 @@ const Record& RecordTable::stored(const std::string& key) const {
 
 CommitResult RecordTable::apply(Commit commit) {
   const CommitResult result =
-      admit(commit, [this](const std::string& key) -> const Record& { return stored(key); }, rooms_, max_rooms_);
+      admit(commit, [this](const std::string& key) -> const Record& { return stored(key); }, held_, limits_);
   if (result != CommitResult::committed) return result;
   std::erase_if(commit.history, [&](const HistoryEntry& entry) { return !commit.keeps(entry.key); });
   for (Write& write : commit.writes) put(std::move(write));
@@ -27,28 +29,37 @@ void RecordTable::put(Write write) {
   Record& record = row->second.record;
   if (record.filing != write.record.filing || !write.record.exists()) {
     index_.erase({record.filing.lane, record.filing.at, key});
-    if (write.record.is_room()) index_.emplace(write.record.filing.lane, write.record.filing.at, key);
+    if (write.record.is_filed()) index_.emplace(write.record.filing.lane, write.record.filing.at, key);
   }
   record = std::move(write.record);
-  if (!record.exists()) rows_.erase(row);
+  if (record.exists()) return;
+  held_.games -= row->second.history.size();
+  rows_.erase(row);
 }
 
 void RecordTable::append(HistoryEntry entry) {
   auto& bodies = rows_.at(entry.key).history;
   bodies.push_back(std::move(entry.body));
-  if (bodies.size() > history_limit) bodies.pop_front();
+  if (bodies.size() > entry.limit) {
+    bodies.erase(bodies.begin());
+  } else {
+    ++held_.games;
+  }
 }
 
-std::vector<std::string> RecordTable::history(const std::string& key) const {
+std::vector<std::string> RecordTable::history(const std::string& key, std::size_t skipped) const {
   const auto found = rows_.find(key);
   if (found == rows_.end()) return {};
-  return {found->second.history.begin(), found->second.history.end()};
+  const std::span all(found->second.history);
+  const auto rest = all.subspan(std::min(skipped, all.size()));
+  const auto page = rest.first(std::min(history_page, rest.size()));
+  return {page.begin(), page.end()};
 }
 
 RoomPage RecordTable::list_rooms(const std::string& cursor, std::size_t limit) const {
   std::vector<Write> rooms;
   for (auto row = rows_.lower_bound(from_cursor(cursor)); row != rows_.end() && rooms.size() <= limit; ++row) {
-    if (row->second.record.is_room()) rooms.push_back({row->first, row->second.record});
+    if (row->second.record.is_filed()) rooms.push_back({row->first, row->second.record});
   }
   return page_of(std::move(rooms), limit);
 }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <list>
 #include <map>
 #include <set>
 #include <string>
@@ -15,28 +14,28 @@ namespace ttt {
 /// Records, their histories and their index, in memory. Each call does at once what Store's does later.
 class RecordTable {
  public:
-  explicit RecordTable(std::size_t max_rooms) : max_rooms_(max_rooms) {}
+  explicit RecordTable(Holdings limits) : limits_(limits) {}
 
   [[nodiscard]] Record get(const std::string& key) const { return stored(key); }
   [[nodiscard]] CommitResult apply(Commit commit);
   [[nodiscard]] std::vector<std::string> due(Lane lane, Instant until, std::size_t limit) const;
-  [[nodiscard]] std::vector<std::string> history(const std::string& key) const;
+  [[nodiscard]] std::vector<std::string> history(const std::string& key, std::size_t skipped = 0) const;
   [[nodiscard]] RoomPage list_rooms(const std::string& cursor, std::size_t limit) const;
-  [[nodiscard]] std::size_t room_count() const { return rooms_; }
-  [[nodiscard]] std::size_t room_limit() const { return max_rooms_; }
+  [[nodiscard]] Holdings held() const { return held_; }
+  [[nodiscard]] Holdings limits() const { return limits_; }
 
  private:
   struct Row {
     Record record;
-    std::list<std::string> history;
+    std::vector<std::string> history;
   };
 
   [[nodiscard]] const Record& stored(const std::string& key) const;
   void put(Write write);
   void append(HistoryEntry entry);
 
-  std::size_t max_rooms_;
-  std::size_t rooms_ = 0;
+  Holdings limits_;
+  Holdings held_;
   std::map<std::string, Row> rows_;
   /// The views are of keys in `rows_`.
   std::set<std::tuple<Lane, Instant, std::string_view>> index_;

@@ -168,7 +168,7 @@ void Link::beat(std::function<void()> done) {
           roster.alive.push_back(static_cast<NodeId>(reply[5][index].integer()));
         }
         std::ranges::sort(roster.alive);
-        rooms_ = static_cast<std::size_t>(reply[4].integer());
+        held_ = {static_cast<std::size_t>(reply[4].integer()), static_cast<std::size_t>(reply[7].integer())};
 
         const Instant redis_time(Millis(reply[0].integer()));
         if (roster.up_since != roster_.up_since) {

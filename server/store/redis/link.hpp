@@ -26,7 +26,7 @@ class Link {
     /// Subscriptions are gone, so they must be made again.
     std::function<void()> on_up;
     std::function<void()> on_roster;
-    std::function<void(const std::string& key, Record record)> on_news;
+    std::function<void(const std::string& key, const Record& record)> on_news;
   };
 
   /// Some versions of Redis refuse a subscription when they are out of memory. `lost` went with the link.
@@ -57,7 +57,7 @@ class Link {
   [[nodiscard]] bool takes_subscriptions() const { return takes_subscriptions_; }
   [[nodiscard]] Instant now() const { return clock_.at(loop_.now()); }
   [[nodiscard]] const Roster& roster() const { return roster_; }
-  [[nodiscard]] std::size_t room_count() const { return rooms_; }
+  [[nodiscard]] Holdings held() const { return held_; }
   [[nodiscard]] const std::string& channel_prefix() const { return channel_prefix_; }
 
  private:
@@ -102,7 +102,7 @@ class Link {
   RemoteClock clock_;
   bool clock_jumped_ = false;
   Roster roster_;
-  std::size_t rooms_ = 0;
+  Holdings held_;
   State state_ = State::opening;
   bool takes_subscriptions_ = true;
   /// Why the first attempt failed.

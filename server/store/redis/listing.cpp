@@ -44,7 +44,7 @@ void read_page(Link& link, Position position, std::size_t limit, Store::PageCall
     RoomPage page{.next = next};
     for (std::size_t index = 0; index < keys.size(); ++index) {
       Record& record = (*records)[index];
-      if (record.is_room()) page.rooms.push_back({keys[index], std::move(record)});
+      if (record.is_filed()) page.rooms.push_back({keys[index], std::move(record)});
     }
     done(std::move(page));
   });

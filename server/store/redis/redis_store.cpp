@@ -19,18 +19,15 @@ constexpr Millis yield_pause{2};
 
 class RedisStore final : public Store {
  public:
-  RedisStore(AsioLoop& loop, const RedisAddress& address, std::size_t max_rooms, std::uint8_t newest_format)
+  RedisStore(AsioLoop& loop, const RedisAddress& address, Holdings limits, std::uint8_t newest_format)
       : loop_(loop),
-        max_rooms_(max_rooms),
+        limits_(limits),
         link_(loop, address, newest_format,
               {.on_up = [this] { on_up(); },
-               .on_roster =
-                   [this] {
-                     if (listener() != nullptr) listener()->on_roster();
-                   },
-               .on_news = [this](const std::string& key, Record record) { announce(key, std::move(record)); }}),
+               .on_roster = [this] { announce_roster(); },
+               .on_news = [this](const std::string& key, const Record& record) { announce_record(key, record); }}),
         watchlist_(loop, link_,
-                   {.on_record = [this](const std::string& key, Record record) { announce(key, std::move(record)); },
+                   {.on_record = [this](const std::string& key, const Record& record) { announce_record(key, record); },
                     .on_missed_news = [this] { announce_recovery(); }}) {
     link_.open();
   }
@@ -50,6 +47,7 @@ class RedisStore final : public Store {
       if (result == "committed") return done(CommitResult::committed);
       if (result == "conflict") return done(CommitResult::conflict);
       if (result == "full") return done(CommitResult::full);
+      if (result == "full_of_games") return done(CommitResult::full_of_games);
       if (result == "yield") return yield_turn(done);
       // Decided before an outage, or on a lapsed lease: catch up, and have it decided again.
       if (result == "fenced" && is_ready()) return link_.refresh([done] { done(CommitResult::conflict); });
@@ -64,11 +62,11 @@ class RedisStore final : public Store {
               [done = std::move(done)](Reply reply) { done(reply.texts()); });
   }
 
-  void history(const std::string& key, HistoryCallback done) override {
+  void history(const std::string& key, std::size_t skipped, HistoryCallback done) override {
     if (!is_ready()) return loop_.post([done = std::move(done)] { done(std::nullopt); });
-    link_.run(Script::history, {key}, [done = std::move(done)](Reply reply) {
-      done(reply.arrived() ? std::optional(reply.texts()) : std::nullopt);
-    });
+    link_.run(
+        Script::history, {key, std::to_string(skipped), std::to_string(skipped + history_page - 1)},
+        [done = std::move(done)](Reply reply) { done(reply.arrived() ? std::optional(reply.texts()) : std::nullopt); });
   }
 
   void list_rooms(const std::string& cursor, std::size_t limit, PageCallback done) override {
@@ -84,8 +82,8 @@ class RedisStore final : public Store {
   [[nodiscard]] bool is_ready() const override { return link_.is_up(); }
   [[nodiscard]] Instant now() const override { return link_.now(); }
   [[nodiscard]] const Roster& roster() const override { return link_.roster(); }
-  [[nodiscard]] std::size_t room_count() const override { return link_.room_count(); }
-  [[nodiscard]] std::size_t room_limit() const override { return max_rooms_; }
+  [[nodiscard]] Holdings held() const override { return link_.held(); }
+  [[nodiscard]] Holdings limits() const override { return limits_; }
 
  private:
   /// In the order that the commit script takes them.
@@ -93,13 +91,13 @@ class RedisStore final : public Store {
     std::vector<std::string> arguments{link_.channel_prefix(),
                                        std::to_string(roster().self),
                                        std::to_string(roster().up_since.time_since_epoch().count()),
-                                       std::to_string(max_rooms_),
+                                       std::to_string(limits_.rooms),
                                        commit.claims_turn ? "1" : "0",
-                                       std::to_string(history_limit),
+                                       commit.needs_space_for_game ? std::to_string(limits_.games) : "",
                                        std::to_string(commit.writes.size())};
     for (const auto& [key, record] : commit.writes) arguments.insert(arguments.end(), {key, redis::frame(record)});
-    for (const auto& [key, body] : commit.history) {
-      if (commit.keeps(key)) arguments.insert(arguments.end(), {key, body});
+    for (const auto& [key, body, limit] : commit.history) {
+      if (commit.keeps(key)) arguments.insert(arguments.end(), {key, body, std::to_string(limit)});
     }
     return arguments;
   }
@@ -115,16 +113,8 @@ class RedisStore final : public Store {
     announce_recovery();
   }
 
-  void announce(const std::string& key, Record record) {
-    if (listener() != nullptr) listener()->on_record(key, std::move(record));
-  }
-
-  void announce_recovery() {
-    if (listener() != nullptr) listener()->on_recovery();
-  }
-
   AsioLoop& loop_;
-  std::size_t max_rooms_;
+  Holdings limits_;
   std::vector<CommitCallback> yielding_;
   std::unique_ptr<Timer> yield_timer_ = loop_.make_timer([this] {
     for (const auto& done : std::exchange(yielding_, {})) done(CommitResult::conflict);
@@ -135,9 +125,9 @@ class RedisStore final : public Store {
 
 }  // namespace
 
-std::unique_ptr<Store> open_redis_store(AsioLoop& loop, const RedisAddress& address, std::size_t max_rooms,
+std::unique_ptr<Store> open_redis_store(AsioLoop& loop, const RedisAddress& address, Holdings limits,
                                         std::uint8_t newest_format) {
-  return std::make_unique<RedisStore>(loop, address, max_rooms, newest_format);
+  return std::make_unique<RedisStore>(loop, address, limits, newest_format);
 }
 
 }  // namespace ttt

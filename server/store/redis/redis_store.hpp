@@ -28,7 +28,7 @@ struct RedisAddress {
 /// A store that any number of servers share. It runs `loop` until Redis has answered, and throws a
 /// StoreError if it does not. Later failures it rides out by itself. `newest_format` is the highest record
 /// format that this node reads, which the others learn through `Roster::common_format`.
-[[nodiscard]] std::unique_ptr<Store> open_redis_store(AsioLoop& loop, const RedisAddress& address,
-                                                      std::size_t max_rooms, std::uint8_t newest_format);
+[[nodiscard]] std::unique_ptr<Store> open_redis_store(AsioLoop& loop, const RedisAddress& address, Holdings limits,
+                                                      std::uint8_t newest_format);
 
 }  // namespace ttt

@@ -7,13 +7,15 @@
 //   r:KEY      a record: "revision lane at body"
 //   h:KEY      a list: the record's history, oldest first
 //   histories  a set of the keys that have a history
+//   games      a hash from such a key to the length at which its history was last counted
 //   turn:KEY   for a moment, the node that has lost several races for KEY and writes next
 //   lane:N     a sorted set of the keys filed in lane N, by time
 //   nodes      a sorted set of node ids, by the end of their lease
 //   formats    a hash from a node's id to the highest record format that it reads
-//   cluster    a hash: beat (the last heartbeat), up_since, newest (the highest node id), swept (a cursor in histories)
-// Nodes of release 1.0 may be running their own scripts on the same keys. They know nothing of h:, histories,
-// formats or swept, and the other keys must keep the meaning that those nodes give them.
+//   cluster    a hash: beat (the last heartbeat), up_since, newest (the highest node id), games (the sum of
+//              games), and swept and recounted (cursors in histories and in games)
+// Older nodes may be running their own scripts on the same keys, which must keep the meaning that those nodes give
+// them. Release 1.1 does not count games, and 1.0 knows nothing of histories or formats either.
 namespace ttt::redis::scripts {
 
 /// Shared by the scripts below. Lua would print large numbers with an exponent, hence `whole`.
@@ -25,22 +27,30 @@ inline constexpr std::string_view prelude = R"lua(
   local function whole(number) return string.format('%.0f', number) end
   local function rooms()
     local count = 0
-    for lane = 1, 3 do count = count + redis.call('ZCARD', prefix .. 'lane:' .. lane) end
+    for lane = 1, 7 do count = count + redis.call('ZCARD', prefix .. 'lane:' .. lane) end
     return count
+  end
+  local function count_games(key)
+    local games, length = prefix .. 'games', redis.call('LLEN', prefix .. 'h:' .. key)
+    local change = length - (tonumber(redis.call('HGET', games, key)) or 0)
+    if change == 0 then return end
+    if length == 0 then redis.call('HDEL', games, key) else redis.call('HSET', games, key, length) end
+    redis.call('HINCRBY', prefix .. 'cluster', 'games', change)
   end
   local function forget_history(key)
     redis.call('DEL', prefix .. 'h:' .. key)
     redis.call('SREM', prefix .. 'histories', key)
+    count_games(key)
   end
-  local cluster = redis.call('HMGET', prefix .. 'cluster', 'beat', 'up_since', 'newest')
-  local beat = tonumber(cluster[1]) or 0
+  local cluster = redis.call('HMGET', prefix .. 'cluster', 'beat', 'up_since', 'newest', 'games', 'swept', 'recounted')
+  local beat, games = tonumber(cluster[1]) or 0, tonumber(cluster[4]) or 0
   -- With no heartbeat from anyone, Redis was down or frozen, or its clock was stepped.
   local outage = now < beat or now - beat > silence
 )lua";
 
 /// Renews a lease or grants a new one, notices outages, and reads the roster.
 /// Takes: prefix, node, the nodes' channel, whether newly connected, whether the clock jumped, the node's format.
-/// Gives: now, up_since, node, newest, rooms, the live nodes, the highest format that they all read.
+/// Gives: now, up_since, node, newest, rooms, the live nodes, the highest format that they all read, games.
 inline constexpr std::string_view beat = R"lua(
   local node, nodes = ARGV[2], prefix .. 'nodes'
   local up_since, newest = tonumber(cluster[2]) or 0, tonumber(cluster[3]) or 0
@@ -73,22 +83,24 @@ inline constexpr std::string_view beat = R"lua(
 
   -- A 1.0 node deletes a room and leaves its history, so each beat looks at a few histories in turn. A time to
   -- live would not do: such a node can also keep a room alive without renewing it.
-  local histories = prefix .. 'histories'
-  local swept, keys = unpack(redis.call('SSCAN', histories, redis.call('HGET', prefix .. 'cluster', 'swept') or 0))
+  local swept, keys = unpack(redis.call('SSCAN', prefix .. 'histories', cluster[5] or 0))
   for _, key in ipairs(keys) do
-    if redis.call('EXISTS', prefix .. 'r:' .. key) == 0 then forget_history(key) end
+    if redis.call('EXISTS', prefix .. 'r:' .. key) == 0 then forget_history(key) else count_games(key) end
   end
+  -- A 1.1 node deletes a history and leaves its count.
+  local recounted, counts = unpack(redis.call('HSCAN', prefix .. 'games', cluster[6] or 0))
+  for index = 1, #counts, 2 do count_games(counts[index]) end
 
   redis.call('HSET', prefix .. 'cluster', 'beat', whole(now), 'up_since', whole(up_since), 'newest', whole(newest),
-             'swept', swept)
-  return {now, up_since, node, newest, rooms(), alive, common_format}
+             'swept', swept, 'recounted', recounted)
+  return {now, up_since, node, newest, rooms(), alive, common_format, games}
 )lua";
 
 /// Compares, writes, files and publishes.
 /// Takes: prefix, the channels' prefix, node, up_since, the limit on rooms, whether to claim the
-/// next turn on losing, the limit on a history, the number of writes, a key and a record for each write,
-/// and then a key and a body for each entry in a history.
-/// Gives: committed, conflict, full, yield (to a claimed turn), or fenced if the node decided on a
+/// next turn on losing, the limit on games if it needs space for one, the number of writes, a key and a record for
+/// each write, and then a key, a body and a limit for each entry in a history.
+/// Gives: committed, conflict, full, full_of_games, yield (to a claimed turn), or fenced if the node decided on a
 /// roster that no longer holds.
 inline constexpr std::string_view commit = R"lua(
   local node = ARGV[3]
@@ -114,6 +126,8 @@ inline constexpr std::string_view commit = R"lua(
     writes[#writes + 1] = {key, record, old, new, claimant and turn}
   end
   if rooms_added > 0 and rooms() + rooms_added > tonumber(ARGV[5]) then return 'full' end
+  local most_games = tonumber(ARGV[7])
+  if most_games and games >= most_games then return 'full_of_games' end
 
   for _, write in ipairs(writes) do
     local key, record, old, new, claimed_turn = unpack(write)
@@ -122,8 +136,9 @@ inline constexpr std::string_view commit = R"lua(
       local result = redis.pcall('SET', name, record)
       if result.err then
         if not string.find(result.err, 'OOM') then return result end
-        -- Out of memory: refuse new rooms, and let games go on. After a DEL, Redis stops checking.
+        -- Out of memory: refuse new rooms and games, and let the rest go on. After a DEL, Redis stops checking.
         if rooms_added > 0 then return 'full' end
+        if most_games then return 'full_of_games' end
         redis.call('DEL', name)
         redis.call('SET', name, record)
       end
@@ -139,11 +154,11 @@ inline constexpr std::string_view commit = R"lua(
     if claimed_turn then redis.call('DEL', claimed_turn) end
     redis.call('PUBLISH', ARGV[2] .. key, record)
   end
-  for index = first_entry, #ARGV, 2 do
-    local history = prefix .. 'h:' .. ARGV[index]
+  for index = first_entry, #ARGV, 3 do
+    local history, limit = prefix .. 'h:' .. ARGV[index], ARGV[index + 2]
     local length = redis.call('RPUSH', history, ARGV[index + 1])
     if length == 1 then redis.call('SADD', prefix .. 'histories', ARGV[index]) end
-    if length > tonumber(ARGV[7]) then redis.call('LTRIM', history, '-' .. ARGV[7], -1) end
+    if length > tonumber(limit) then redis.call('LTRIM', history, '-' .. limit, -1) else count_games(ARGV[index]) end
   end
   -- Heartbeats can queue behind commits, and a busy Redis is not a frozen one.
   if now - beat > silence / 3 then redis.call('HSET', prefix .. 'cluster', 'beat', whole(now)) end
@@ -162,11 +177,11 @@ inline constexpr std::string_view due = R"lua(
   return found
 )lua";
 
-/// Reads a history. One that has outlived its record, and has not been swept away yet, reads as empty.
-/// Takes: prefix, key.
+/// Reads part of a history. One that has outlived its record, and has not been swept away yet, reads as empty.
+/// Takes: prefix, key, the first index, the last.
 inline constexpr std::string_view history = R"lua(
   if redis.call('EXISTS', prefix .. 'r:' .. ARGV[2]) == 0 then return {} end
-  return redis.call('LRANGE', prefix .. 'h:' .. ARGV[2], 0, -1)
+  return redis.call('LRANGE', prefix .. 'h:' .. ARGV[2], ARGV[3], ARGV[4])
 )lua";
 
 }  // namespace ttt::redis::scripts

@@ -13,23 +13,21 @@ Watchlist::Watchlist(EventLoop& loop, Link& link, Events events)
     : link_(link), events_(std::move(events)), poll_timer_(loop.make_timer([this] { poll(); })) {}
 
 void Watchlist::add(const std::string& key) {
-  watches_[key].wanted = true;
-  if (link_.is_up()) subscribe(key);
+  if (++watches_[key].watchers == 1 && link_.is_up()) subscribe(key);
 }
 
 void Watchlist::remove(const std::string& key) {
   const auto found = watches_.find(key);
-  if (found == watches_.end()) return;
+  if (found == watches_.end() || --found->second.watchers > 0) return;
   if (link_.is_up()) link_.unsubscribe(key);
   polled_.erase(key);
-  found->second.wanted = false;
   if (found->second.unanswered == 0) watches_.erase(found);
 }
 
 void Watchlist::subscribe_to_all() {
   polled_.clear();
   for (const auto& [key, watch] : watches_) {
-    if (watch.wanted) subscribe(key);
+    if (watch.watchers > 0) subscribe(key);
   }
 }
 
@@ -48,7 +46,7 @@ void Watchlist::on_answer(const std::string& key, Link::Subscription answer) {
   Watch& watch = watches_.at(key);
   if (--watch.unanswered > 0) return;
   const auto waiting = std::exchange(watch.waiting, {});
-  if (!watch.wanted) {
+  if (watch.watchers == 0) {
     watches_.erase(key);
   } else if (answer == Link::Subscription::refused) {
     if (polled_.empty()) poll_timer_->set(poll_interval);
@@ -73,17 +71,17 @@ void Watchlist::poll() {
 }
 
 void Watchlist::read(const std::vector<std::string>& keys) {
-  link_.load_all(keys, [this, keys](std::optional<std::vector<Record>> records) {
+  link_.load_all(keys, [this, keys](const std::optional<std::vector<Record>>& records) {
     if (!records) return;
     bool some_are_gone = false;
     for (std::size_t index = 0; index < keys.size(); ++index) {
-      Record& record = (*records)[index];
+      const Record& record = (*records)[index];
       const auto polled = polled_.find(keys[index]);
       const bool unchanged =
           polled != polled_.end() && std::exchange(polled->second, record.revision) == record.revision;
       if (unchanged || !watches_.contains(keys[index])) continue;
       if (record.exists()) {
-        events_.on_record(keys[index], std::move(record));
+        events_.on_record(keys[index], record);
       } else {
         some_are_gone = true;
       }

@@ -16,7 +16,7 @@ namespace ttt::redis {
 class Watchlist {
  public:
   struct Events {
-    std::function<void(const std::string& key, Record record)> on_record;
+    std::function<void(const std::string& key, const Record& record)> on_record;
     /// A polled key holds nothing. Its deletion left nothing to poll, so there is no news to pass on.
     std::function<void()> on_missed_news;
   };
@@ -33,7 +33,7 @@ class Watchlist {
 
  private:
   struct Watch {
-    bool wanted = false;
+    int watchers = 0;
     /// Subscriptions that Redis has not yet answered, and the actions that wait for them.
     int unanswered = 0;
     std::vector<std::function<void()>> waiting;

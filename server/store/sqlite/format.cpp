@@ -52,7 +52,16 @@ void to_format_3(Database& database) {
 )sql");
 }
 
-constexpr std::array<Migration, 3> migration_steps{to_format_1, to_format_2, to_format_3};
+void to_format_4(Database& database) {
+  database.execute(R"sql(
+  ALTER TABLE tally ADD COLUMN games INTEGER NOT NULL DEFAULT 0;
+  UPDATE tally SET games = (SELECT count(*) FROM history);
+  CREATE TRIGGER game_added AFTER INSERT ON history BEGIN UPDATE tally SET games = games + 1; END;
+  CREATE TRIGGER game_gone AFTER DELETE ON history BEGIN UPDATE tally SET games = games - 1; END;
+)sql");
+}
+
+constexpr std::array<Migration, 4> migration_steps{to_format_1, to_format_2, to_format_3, to_format_4};
 
 }  // namespace
 

@@ -26,8 +26,8 @@ constexpr Millis longest_wait{2'800};
 /// Gathers calls into batches, and runs one batch at a time on a thread, so that the loop never waits for the disk.
 class SqliteStore final : public LocalStore {
  public:
-  SqliteStore(EventLoop& loop, const std::string& path, std::size_t max_rooms)
-      : LocalStore(loop), path_(path), tables_(path, max_rooms), max_rooms_(max_rooms), rooms_(tables_.room_count()) {
+  SqliteStore(EventLoop& loop, const std::string& path, Holdings limits)
+      : LocalStore(loop), path_(path), tables_(path, limits), limits_(limits), held_(tables_.held()) {
     checkup_->set(checkup_interval);
   }
 
@@ -39,8 +39,8 @@ class SqliteStore final : public LocalStore {
     read([=](Tables& tables) { return tables.due(lane, until, limit); }, std::move(done));
   }
 
-  void history(const std::string& key, HistoryCallback done) override {
-    read([key](Tables& tables) { return tables.history(key); }, std::move(done));
+  void history(const std::string& key, std::size_t skipped, HistoryCallback done) override {
+    read([key, skipped](Tables& tables) { return tables.history(key, skipped); }, std::move(done));
   }
 
   void list_rooms(const std::string& cursor, std::size_t limit, PageCallback done) override {
@@ -59,8 +59,8 @@ class SqliteStore final : public LocalStore {
   }
 
   [[nodiscard]] bool is_ready() const override { return state_ == State::idle || state_ == State::running; }
-  [[nodiscard]] std::size_t room_count() const override { return rooms_; }
-  [[nodiscard]] std::size_t room_limit() const override { return max_rooms_; }
+  [[nodiscard]] Holdings held() const override { return held_; }
+  [[nodiscard]] Holdings limits() const override { return limits_; }
 
  private:
   enum class State : std::uint8_t {
@@ -132,7 +132,7 @@ class SqliteStore final : public LocalStore {
       batch.refuse();
     } else {
       state_ = State::idle;
-      rooms_ = tables_.room_count();
+      held_ = tables_.held();
       batch.answer();
     }
   }
@@ -175,7 +175,7 @@ class SqliteStore final : public LocalStore {
     if (failure) return await_recovery();
     spdlog::info("store recovered: {}", path_);
     state_ = State::idle;
-    rooms_ = tables_.room_count();
+    held_ = tables_.held();
     end_outage();
   }
 
@@ -201,8 +201,8 @@ class SqliteStore final : public LocalStore {
   std::string path_;
   /// The loop uses this only while the thread is free.
   Tables tables_;
-  std::size_t max_rooms_;
-  std::size_t rooms_;
+  Holdings limits_;
+  Holdings held_;
   State state_ = State::idle;
   std::function<void()> on_closed_;
   /// Each caller has one call outstanding at most, which bounds these.
@@ -220,9 +220,9 @@ class SqliteStore final : public LocalStore {
 
 }  // namespace
 
-std::unique_ptr<Store> open_sqlite_store(EventLoop& loop, const std::string& path, std::size_t max_rooms) {
+std::unique_ptr<Store> open_sqlite_store(EventLoop& loop, const std::string& path, Holdings limits) {
   try {
-    return std::make_unique<SqliteStore>(loop, path, max_rooms);
+    return std::make_unique<SqliteStore>(loop, path, limits);
   } catch (const std::runtime_error& error) {
     throw StoreError("cannot open the store " + path + ": " + error.what());
   }

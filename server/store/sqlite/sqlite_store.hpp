@@ -9,6 +9,6 @@
 namespace ttt {
 
 /// The store in the SQLite file at `path`. Throws a StoreError that names the file.
-[[nodiscard]] std::unique_ptr<Store> open_sqlite_store(EventLoop& loop, const std::string& path, std::size_t max_rooms);
+[[nodiscard]] std::unique_ptr<Store> open_sqlite_store(EventLoop& loop, const std::string& path, Holdings limits);
 
 }  // namespace ttt

@@ -31,7 +31,7 @@ void run_with(Statement& statement, const Write& write) {
 
 }  // namespace
 
-Tables::Tables(const std::string& path, std::size_t max_rooms) : file_(path), max_rooms_(max_rooms) { count_rooms(); }
+Tables::Tables(const std::string& path, Holdings limits) : file_(path), limits_(limits) { read_tally(); }
 
 template <class Read>
 auto Tables::unless_damaged(Read read) -> std::optional<decltype(read())> {
@@ -58,8 +58,8 @@ std::vector<std::string> Tables::due(Lane lane, Instant until, std::size_t limit
       .value_or(std::vector<std::string>());
 }
 
-std::optional<std::vector<std::string>> Tables::history(const std::string& key) {
-  return unless_damaged([&] { return select_history_.first_column(key); });
+std::optional<std::vector<std::string>> Tables::history(const std::string& key, std::size_t skipped) {
+  return unless_damaged([&] { return select_history_.first_column(key, column(skipped), column(history_page)); });
 }
 
 std::optional<RoomPage> Tables::list_rooms(const std::string& cursor, std::size_t limit) {
@@ -75,17 +75,18 @@ CommitResult Tables::apply(const Commit& commit) {
   if (!database_.in_transaction()) begin_.run();
   const CommitResult result = write_records(commit);
   if (result != CommitResult::committed) return result;
-  for (const auto& [key, body] : commit.history) {
+  for (const auto& [key, body, limit] : commit.history) {
     if (!commit.keeps(key)) continue;
     append_history_.run(key, Blob{body});
-    trim_history_.run(key, column(history_limit));
+    trim_history_.run(key, column(limit));
   }
   return result;
 }
 
 CommitResult Tables::write_records(const Commit& commit) {
-  if (commit.writes.size() == 1 && replace_body(commit.writes.front())) return CommitResult::committed;
-  const CommitResult result = admit(commit, [this](const std::string& key) { return stored(key); }, rooms_, max_rooms_);
+  const bool is_plain = commit.writes.size() == 1 && !(commit.needs_space_for_game && held_.games >= limits_.games);
+  if (is_plain && replace_body(commit.writes.front())) return CommitResult::committed;
+  const CommitResult result = admit(commit, [this](const std::string& key) { return stored(key); }, held_, limits_);
   if (result != CommitResult::committed) return result;
   for (const Write& write : commit.writes) put(write);
   return result;
@@ -106,7 +107,10 @@ void Tables::put(const Write& write) {
 }
 
 void Tables::sync() {
-  if (database_.in_transaction()) commit_.run();
+  if (database_.in_transaction()) {
+    read_tally();
+    commit_.run();
+  }
   file_.check_in_place();
 }
 
@@ -118,7 +122,7 @@ bool Tables::transact(const std::function<void()>& writes) {
   });
   if (synced) return true;
   if (database_.in_transaction()) database_.execute("ROLLBACK");
-  count_rooms();
+  read_tally();
   return false;
 }
 
@@ -134,9 +138,13 @@ void Tables::recover() {
     DROP TABLE filler;
     PRAGMA wal_checkpoint(TRUNCATE);
   )sql");
-  count_rooms();
+  read_tally();
 }
 
-void Tables::count_rooms() { rooms_ = static_cast<std::size_t>(database_.integer("SELECT rooms FROM tally")); }
+void Tables::read_tally() {
+  select_tally_.query([&](const Statement& row) {
+    held_ = {static_cast<std::size_t>(row.integer(0)), static_cast<std::size_t>(row.integer(1))};
+  });
+}
 
 }  // namespace ttt::sqlite

@@ -14,12 +14,12 @@ namespace ttt::sqlite {
 /// After a throw, nothing but `recover` may be called.
 class Tables {
  public:
-  Tables(const std::string& path, std::size_t max_rooms);
+  Tables(const std::string& path, Holdings limits);
 
   // A read that meets a damaged page gives nothing and does not throw, so that other rooms go on.
   [[nodiscard]] std::optional<Record> get(const std::string& key);
   [[nodiscard]] std::vector<std::string> due(Lane lane, Instant until, std::size_t limit);
-  [[nodiscard]] std::optional<std::vector<std::string>> history(const std::string& key);
+  [[nodiscard]] std::optional<std::vector<std::string>> history(const std::string& key, std::size_t skipped);
   [[nodiscard]] std::optional<RoomPage> list_rooms(const std::string& cursor, std::size_t limit);
 
   /// Joins the open transaction, or begins one. It is durable only after `sync`.
@@ -33,7 +33,7 @@ class Tables {
   /// Looks for trouble that no call would meet. It is meant to be called about once a second.
   void inspect() { file_.warn_of_long_log(); }
 
-  [[nodiscard]] std::size_t room_count() const { return rooms_; }
+  [[nodiscard]] Holdings held() const { return held_; }
 
  private:
   template <class Read>
@@ -42,7 +42,7 @@ class Tables {
   [[nodiscard]] CommitResult write_records(const Commit& commit);
   [[nodiscard]] bool replace_body(const Write& write);
   void put(const Write& write);
-  void count_rooms();
+  void read_tally();
 
   DatabaseFile file_;
   Database& database_ = file_.database();
@@ -52,7 +52,10 @@ class Tables {
   Statement select_due_ = database_.prepare("SELECT key FROM records WHERE lane = ? AND at <= ? ORDER BY at LIMIT ?");
   Statement select_rooms_ = database_.prepare(
       "SELECT revision, lane, at, body, key FROM records WHERE key >= ? AND lane != 0 ORDER BY key LIMIT ?");
-  Statement select_history_ = database_.prepare("SELECT body FROM history WHERE key = ? ORDER BY number");
+  Statement select_history_ = database_.prepare(
+      "SELECT body FROM history WHERE key = ?1 AND number >= (SELECT min(number) FROM history WHERE key = ?1) + ?2 "
+      "ORDER BY number LIMIT ?3");
+  Statement select_tally_ = database_.prepare("SELECT rooms, games FROM tally");
   Statement replace_body_ = database_.prepare(
       "UPDATE records SET revision = ?2, body = ?5 WHERE key = ?1 AND revision = ?2 - 1 AND lane = ?3 AND at = ?4");
   Statement upsert_ = database_.prepare(
@@ -64,8 +67,9 @@ class Tables {
   Statement trim_history_ = database_.prepare(
       "DELETE FROM history WHERE key = ?1 AND number <= (SELECT max(number) FROM history WHERE key = ?1) - ?2");
 
-  std::size_t max_rooms_;
-  std::size_t rooms_ = 0;
+  Holdings limits_;
+  /// Its count of games is as of the last sync.
+  Holdings held_;
   bool damage_logged_ = false;
 };
 

@@ -48,7 +48,7 @@ TEST_CASE_METHOD(Cluster, "a crowd of seekers on two nodes is paired off, with m
   }
   CHECK(seats.size() == 40);
   CHECK(hosts_marks.size() == 2);
-  CHECK(backend.table.room_count() == 20);
+  CHECK(backend.table.held().rooms == 20);
 }
 
 TEST_CASE_METHOD(World, "a seeker who has gone is never paired, and their room goes too") {
@@ -67,7 +67,7 @@ TEST_CASE_METHOD(World, "a seeker who has gone is never paired, and their room g
 }
 
 TEST_CASE_METHOD(World, "a seeker who keeps changing their mind is not paired with themselves, and uses up no rooms") {
-  backend.table = RecordTable(1);
+  backend.table = RecordTable({.rooms = 1, .games = 100});
   Visitor& seeker = connect();
   for (int round = 0; round < 30; ++round) {
     seeker.link.write(seek);
@@ -88,7 +88,7 @@ TEST_CASE_METHOD(World, "seekers who hang up while queued behind others are pair
   for (const Visitor* live : gone_and_live[1]) {
     CHECK_FIELDS(live->state, R"({"players":{"X":{"connected":true},"O":{"connected":true}}})");
   }
-  CHECK(backend.table.room_count() == 25);
+  CHECK(backend.table.held().rooms == 25);
 }
 
 TEST_CASE_METHOD(World, "whoever is in a waiting room that is lost is told to ask again") {
@@ -105,7 +105,7 @@ TEST_CASE_METHOD(World, "whoever is in a waiting room that is lost is told to as
 }
 
 TEST_CASE_METHOD(World, "a seeker is paired though the store is full, and the game outlasts their leaving") {
-  backend.table = RecordTable(1);
+  backend.table = RecordTable({.rooms = 1, .games = 100});
   Visitor& first = enter(seek);
   Visitor& second = enter(seek);
   CHECK(connect().ask(seek)["code"] == "server_full");
@@ -206,4 +206,15 @@ TEST_CASE_METHOD(World, "one address with many games thinking delays another's b
   human.move(40);
   loop.run_for(2 * node->workers.task_time);
   CHECK(human.state["moves"].size() == 2);
+}
+
+TEST_CASE_METHOD(Cluster, "a seeker whose reply was lost is put back in their seat, and not paired with themself") {
+  const std::string with_token = R"({"type":"match","token":"q7Hn0sVb_3LwZk5RyXe1Ag"})";
+  const Visitor& half_open = enter(with_token);
+  Visitor& again = connect(0, GENERATE(false, true) ? &add_node() : nullptr);
+  CHECK(again.ask(with_token)["status"] == "waiting");
+  CHECK(again.room == half_open.room);
+  CHECK(again.token == "q7Hn0sVb_3LwZk5RyXe1Ag");
+  CHECK(enter(R"({"type":"match"})").room == again.room);
+  CHECK(again.state["status"] == "playing");
 }

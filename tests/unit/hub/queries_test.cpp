@@ -104,7 +104,7 @@ TEST_CASE_METHOD(Cluster, "deleting a room takes its history and closes its conn
   CHECK(remove().is_null());
   CHECK(host.link.closed_for == Disconnect::room_deleted);
   CHECK(spectator.link.closed_for == Disconnect::room_deleted);
-  CHECK(backend.table.room_count() == 0);
+  CHECK(backend.table.held().rooms == 0);
   CHECK(backend.table.history(host.room).empty());
   CHECK(remove()["code"] == "room_not_found");
   CHECK(other.hub.loaded_rooms() == 0);

@@ -10,7 +10,7 @@ TEST_CASE_METHOD(World, "a new room is recursive, untimed and waiting, with its 
   CHECK(state == Json::parse(R"({"type":"state","you":"X","version":1,"variant":"recursive","game":1,"status":"waiting",
     "board":[null,null,null,null,null,null,null,null,null],"moves":[],"queue":[],"turn":null,"legal":[],"vanished":null,
     "next_to_vanish":null,"outcome":null,"draws":0,"correspondence":false,"undos":0,"reaction":null,"clock":null,
-    "players":{"O":null,"X":{"name":"Ada","bot":null,"connected":true,"grace_ms":null,"wins":0,"wants_new_game":false,
+    "tournament":null,"players":{"O":null,"X":{"name":"Ada","bot":null,"connected":true,"grace_ms":null,"wins":0,"wants_new_game":false,
                              "wants_undo":false}}})"));
 }
 

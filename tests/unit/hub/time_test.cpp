@@ -9,7 +9,7 @@ namespace {
 constexpr const char* one_second = R"({"clock":{"initial_ms":1000}})";
 
 struct ShortLived : World {
-  ShortLived() : World({.ttl = 60s}) {}
+  ShortLived() : World({.ttl = 60s, .friends_ttl = 60s}) {}
 };
 
 }  // namespace
@@ -19,7 +19,7 @@ TEST_CASE_METHOD(World, "when the player to move vanishes, the result is pushed 
   loop.run_for(1h);
   game.play({4, 0});
   game.x.drop();
-  loop.run_for(959ms);
+  loop.run_for(961ms);
   CHECK(game.o.state["status"] == "playing");
   loop.run_for(3ms);
   CHECK_FIELDS(game.o.state, R"({"outcome":{"winner":"O","reason":"timeout","lines":[]},
@@ -101,7 +101,7 @@ TEST_CASE_METHOD(Cluster, "after an outage rooms are caught up a page at a time"
   for (int count = 0; count < 600; ++count) connect().link.write(R"({"type":"create","opponent":"self"})");
   loop.run_for(20ms);
   int commits = 0;
-  backend.on_commit = [&](const Commit&) { ++commits; };
+  backend.on_commit = [&](const Commit& commit) { commits += commit.writes[0].record.is_filed() ? 1 : 0; };
   backend.end_outage();
   loop.run_for(10ms);
   CHECK(commits > 0);
@@ -122,7 +122,7 @@ TEST_CASE_METHOD(ShortLived, "a room goes when its time is up, with its history,
     REQUIRE(peek(game.x.room)["type"] == "state");
   }
   loop.run_for(3s);
-  CHECK(backend.table.room_count() == 0);
+  CHECK(backend.table.held().rooms == 0);
   CHECK(backend.table.history(game.x.room).empty());
   CHECK(node->hub.loaded_rooms() == 0);
   CHECK(connect().ask("resume", game.x)["code"] == "room_not_found");
@@ -135,16 +135,16 @@ TEST_CASE_METHOD(ShortLived, "a room lasts while a player or a spectator is in i
   loop.run_for(10min);
   member.drop();
   loop.run_for(59s);
-  CHECK(backend.table.room_count() == 1);
+  CHECK(backend.table.held().rooms == 1);
   loop.run_for(3s);
-  CHECK(backend.table.room_count() == 0);
+  CHECK(backend.table.held().rooms == 0);
 }
 
 TEST_CASE_METHOD(ShortLived, "a room that was occupied at a crash expires with nobody looking") {
   start_game();
   restart();
   loop.run_for(125s);
-  CHECK(backend.table.room_count() == 0);
+  CHECK(backend.table.held().rooms == 0);
 }
 
 TEST_CASE_METHOD(ShortLived, "a damaged record is refused by name and then expires") {
@@ -155,7 +155,7 @@ TEST_CASE_METHOD(ShortLived, "a damaged record is refused by name and then expir
   loop.run_for(50s);
   CHECK(backend.table.get("7KQ2M9XD").body == "damaged");
   loop.run_for(12s);
-  CHECK(backend.table.room_count() == 0);
+  CHECK(backend.table.held().rooms == 0);
 }
 
 TEST_CASE_METHOD(ShortLived, "records from a newer release are left alone, and hold up no other room's deadline") {
@@ -175,7 +175,7 @@ TEST_CASE_METHOD(ShortLived, "records from a newer release are left alone, and h
   loop.run_for(2s);
   CHECK(backend.table.history(game.x.room).size() == 1);
   loop.run_for(2min);
-  CHECK(backend.table.room_count() == codes.size());
+  CHECK(backend.table.held().rooms == codes.size());
   for (const std::string& code : codes) REQUIRE(backend.table.get(code) == too_new);
 }
 
@@ -201,4 +201,101 @@ TEST_CASE_METHOD(Cluster, "while an older node is alive, nothing is stored that 
   backend.announce_roster();
   loop.run_for(20ms);
   CHECK(game.x.ask(R"({"type":"react","reaction":"nice"})")["type"] == "state");
+}
+
+TEST_CASE_METHOD(World, "a turn's time starts when its player is sent it, however long the store took") {
+  const Pair game = start_game(R"({"clock":{"initial_ms":100,"per_move":true}})");
+  backend.latency = 400ms;
+  game.x.link.write(R"({"type":"move","cell":4})");
+  loop.run_for(800ms);
+  CHECK_FIELDS(game.o.state, R"({"moves":[4],"outcome":null,"clock":{"O":100,"running":"O"}})");
+  backend.latency = 1ms;
+  const bool in_time = GENERATE(true, false);
+  loop.run_for(in_time ? 99ms : 100ms);
+  CHECK(game.o.move(0)["type"] == (in_time ? "state" : "error"));
+}
+
+TEST_CASE_METHOD(World, "a host who is off sending the link has not lost on a per-move clock") {
+  Visitor& host = enter(R"({"type":"create","clock":{"initial_ms":1000,"per_move":true}})");
+  host.drop();
+  const Visitor& guest = enter("join", host);
+  restart(1s);
+  const Visitor& back = enter("resume", guest);
+  loop.run_for(1h);
+  CHECK_FIELDS(back.state, R"({"status":"playing","clock":{"X":1000,"running":null}})");
+  CHECK_FIELDS(enter("resume", host).state, R"({"status":"playing","clock":{"X":1000,"running":"X"}})");
+  CHECK(back.state["clock"]["running"] == "X");
+}
+
+TEST_CASE("friends keep their room for longer than anyone else, moves or none") {
+  World world({.ttl = 60s, .friends_ttl = 10min});
+  const Pair friends = world.start_game();
+  Visitor& alone = world.enter(R"({"type":"create"})");
+  for (Visitor* each : {&friends.x, &friends.o, &alone}) each->drop();
+  SECTION("as this release files it") {}
+  SECTION("as release 1.1 filed it") {
+    Record record = world.backend.table.get(friends.x.room);
+    ++record.revision;
+    record.filing.lane = Lane::unplayed;
+    REQUIRE(world.backend.table.apply({{{friends.x.room, record}}}) == CommitResult::committed);
+  }
+  world.loop.run_for(9min + 58s);
+  CHECK(!world.backend.table.get(alone.room).exists());
+  CHECK(world.backend.table.get(friends.x.room).filing.lane == Lane::friends);
+  world.loop.run_for(4s);
+  CHECK(world.backend.table.held().rooms == 0);
+}
+
+TEST_CASE("downtime does not count towards expiry, and uptime does") {
+  World world({.ttl = 60s}, GENERATE(false, true));
+  Visitor& host = world.enter(R"({"type":"create"})");
+  host.drop();
+  world.loop.run_for(40s);
+  if (world.backend.shared) {
+    world.backend.begin_outage();
+    world.loop.run_for(10min);
+    world.backend.end_outage();
+  } else {
+    world.restart(std::chrono::days(8));
+  }
+  world.loop.run_for(19s);
+  CHECK(world.peek(host.room)["type"] == "state");
+  // An outage counts from when a node was last seen, which here is up to 6 s before it began.
+  world.loop.run_for(9s);
+  CHECK(world.backend.table.held().rooms == 0);
+}
+
+TEST_CASE_METHOD(ShortLived, "a room that a release with no record of outages stored gets a whole lifetime") {
+  Visitor& host = enter(R"({"type":"create"})");
+  host.drop();
+  const Record downtime = backend.table.get(DowntimeKeeper::key);
+  REQUIRE(backend.table.apply({{{DowntimeKeeper::key, {.revision = downtime.revision + 1}}}}) ==
+          CommitResult::committed);
+  restart(std::chrono::days(8));
+  loop.run_for(59s);
+  CHECK(backend.table.held().rooms == 1);
+  loop.run_for(2s);
+  CHECK(backend.table.held().rooms == 0);
+}
+
+TEST_CASE_METHOD(ShortLived, "HTTP says when a room was last active and when it will go") {
+  Visitor& host = enter(R"({"type":"create"})");
+  loop.run_for(20s - 20ms);
+  CHECK_FIELDS(peek(host.room), R"({"active_at":"1972-09-27T00:00:20.000Z","expires_at":"1972-09-27T00:01:20.000Z"})");
+  host.drop();
+  loop.run_for(30s);
+  CHECK_FIELDS(peek(host.room), R"({"active_at":"1972-09-27T00:00:20.020Z","expires_at":"1972-09-27T00:01:20.020Z"})");
+}
+
+TEST_CASE_METHOD(ShortLived, "rooms that are due together expire a few at a time") {
+  for (int count = 0; count < 200; ++count) connect().link.write(R"({"type":"create"})");
+  loop.run_for(20ms);
+  for (Visitor& visitor : visitors) visitor.link.hang_up();
+  std::map<Instant, int> deletions;
+  backend.on_commit = [&](const Commit& commit) {
+    deletions[loop.instant()] += commit.writes[0].record.exists() ? 0 : 1;
+  };
+  loop.run_for(62s);
+  CHECK(backend.table.held().rooms == 0);
+  for (const auto& [time, count] : deletions) CHECK(count <= 16);
 }

@@ -84,7 +84,7 @@ TEST_CASE_METHOD(World, "a move that reached the server in time is played, howev
   const Pair game = start_game(R"({"clock":{"initial_ms":1000}})");
   game.play({0, 1});
   const bool in_time = GENERATE(true, false);
-  loop.run_for(in_time ? 979ms : 980ms);
+  loop.run_for(in_time ? 981ms : 982ms);
   game.x.link.set_held(true);
   game.x.link.write(R"({"type":"move","cell":2})");
   loop.run_for(500ms);
@@ -98,6 +98,6 @@ TEST_CASE_METHOD(World, "the last fifth of the store is handed out slowly, so on
   Visitor& filler = connect(1);
   while (filler.ask(R"({"type":"create"})")["type"] == "state") filler.ask(R"({"type":"leave"})");
   CHECK(filler.heard.back()["code"] == "rate_limited");
-  CHECK(backend.table.room_count() == 900);
+  CHECK(backend.table.held().rooms == 900);
   CHECK(connect(2).ask(R"({"type":"create"})")["type"] == "state");
 }

@@ -69,6 +69,7 @@ Json reference_state(const Table& table) {
              {"draws", room.draws},
              {"correspondence", room.correspondence},
              {"undos", room.undos},
+             {"tournament", nullptr},
              {"reaction", nullptr},
              {"clock", nullptr},
              {"players", {{"X", reference_player(table, Mark::x)}, {"O", reference_player(table, Mark::o)}}}};

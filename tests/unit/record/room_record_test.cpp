@@ -2,6 +2,7 @@
 
 #include <fstream>
 
+#include "record/filing.hpp"
 #include "record/game_record.hpp"
 #include "unit/catch.hpp"
 #include "unit/room/table.hpp"
@@ -63,13 +64,24 @@ TEST_CASE("a record of a room that play cannot reach is refused") {
 }
 
 TEST_CASE("a room is filed under whatever happens to it first") {
-  auto table = Table::with_two_players({.time_control = TimeControl{5s}});
-  CHECK(filing_of(table.room, table.policy) == Filing{Lane::unplayed, table.now});
+  CHECK(filing_of(Table().room, Table().context()).lane == Lane::unplayed);
+  CHECK(filing_of(Table::with_two_players().room, Table().context()).lane == Lane::friends);
+  Table table({.kind = RoomKind::self, .time_control = TimeControl{5s}});
+  CHECK(filing_of(table.room, table.context()) == Filing{Lane::unplayed, table.now});
   table.play({0});
-  CHECK(filing_of(table.room, table.policy) == Filing{Lane::played, table.now});
+  CHECK(filing_of(table.room, table.context()) == Filing{Lane::played, table.now});
   table.play({1});
-  CHECK(filing_of(table.room, table.policy) == Filing{Lane::deadline, table.now + 5s});
-  CHECK(filing_of(table.room, {.ttl = 2s}) == Filing{Lane::played, table.now});
+  CHECK(filing_of(table.room, table.context()) == Filing{Lane::deadline, table.now + 5s});
+  table.policy.ttl = 2s;
+  CHECK(filing_of(table.room, table.context()) == Filing{Lane::played, table.now});
+
+  // An outage puts its expiry off, as it does its flag.
+  table.policy.ttl = 10s;
+  table.disconnect(Seat::host);
+  table.disconnect(Seat::guest);
+  table.restart_after(1h);
+  table.wait();
+  CHECK(filing_of(table.room, table.context()) == Filing{Lane::deadline, table.now + 5s});
 }
 
 TEST_CASE("a room is in format 1 until it uses something new") {
@@ -86,6 +98,15 @@ TEST_CASE("a room is in format 1 until it uses something new") {
   SECTION("a reaction") { table.ask(Role::host, Play{React{}}); }
   SECTION("a long string") { table.room.host.name.assign(256, 'a'); }
   CHECK(format_of(encode_room(table.room)) == 2);
+  CHECK(std::get<Room>(decode_room(encode_room(table.room))) == table.room);
+}
+
+TEST_CASE("a room is in format 3 only for a tournament or a variant that format 2 lacks") {
+  const Setup setup =
+      GENERATE(Setup{.variant = Variant::ultimate_majority}, Setup{.kind = RoomKind::match, .tournament = "7KQ2M9XD"});
+  auto table = Table::with_two_players(setup);
+  table.ask(Role::host, Play{Resign{}});
+  CHECK(format_of(encode_room(table.room)) == 3);
   CHECK(std::get<Room>(decode_room(encode_room(table.room))) == table.room);
 }
 

@@ -86,8 +86,12 @@ TEST_CASE("a seeker's room goes with the seeker") {
 }
 
 TEST_CASE("a room expires a lifetime after its last visitor and within a day if never played") {
-  auto table = Table::with_two_players();
-  const bool played = GENERATE(false, true);
+  const auto [kind, played, days] =
+      GENERATE(Catch::Generators::table<RoomKind, bool, int>({{RoomKind::self, false, 1},
+                                                              {RoomKind::self, true, 7},
+                                                              {RoomKind::friends, false, 180},
+                                                              {RoomKind::friends, true, 180}}));
+  auto table = Table::with_two_players({.kind = kind});
   if (played) table.play({0});
   table.disconnect(Seat::guest);
   table.here = {.anyone = true};  // Only a spectator is left.
@@ -95,8 +99,47 @@ TEST_CASE("a room expires a lifetime after its last visitor and within a day if 
   table.wait(1h);
   table.here = {.just_emptied = true};
   table.wait();
-  CHECK(table.wait(std::chrono::days(played ? 7 : 1) - 1ms));
+  CHECK(table.wait(std::chrono::days(days) - 1ms));
   CHECK(!table.wait(1ms));
+}
+
+TEST_CASE("a room's lifetime stands still through every outage") {
+  Table table;
+  table.disconnect(Seat::host);
+  for (int outage = 0; outage < 23; ++outage) {
+    REQUIRE(table.wait(1h));
+    table.restart_after(std::chrono::days(8));
+  }
+  CHECK(table.wait(1h - 1ms));
+  CHECK(!table.wait(1ms));
+}
+
+TEST_CASE("a per-move clock waits for a host who was away when the guest joined") {
+  Table table({.host_mark = GENERATE(Mark::x, Mark::o), .time_control = TimeControl{.initial = 1s, .per_move = true}});
+  table.disconnect(Seat::host);
+  table.here = {.seats = {false, true}, .anyone = true};
+  table.ask(Role::spectator, Sit{{"Guest", guest_token}});
+  if (table.to_move() == Role::guest) table.play({4});
+  table.wait(1h);
+  REQUIRE(table.room.status() == Status::playing);
+  CHECK(!table.room.clock->running);
+
+  SECTION("the guest can claim") { CHECK(table.ask(Role::guest, Play{Claim{}}) == "ok"); }
+  SECTION("it starts when the host comes, and then runs whether they stay or not") {
+    table.ask(Role::spectator, Return{host_token});
+    CHECK(table.room.clock->running == table.room.host_mark);
+    table.disconnect(Seat::host);
+    table.wait(1s);
+    CHECK(table.room.game.outcome().value().reason == Reason::timeout);
+  }
+}
+
+TEST_CASE("a game's end is dated by the calendar, however far that is from the store's clock") {
+  const auto table = Table::with_two_players();
+  Context context = table.context();
+  context.calendar_lead = 9h;
+  const Decision decision = decide(table.room, {Role::host, table.now}, Play{Resign{}}, context);
+  CHECK(std::get<Accepted>(decision).change.value().finished.value().ended_at == table.now + 9h);
 }
 
 TEST_CASE("a room with someone in it is renewed before other nodes could expire it") {

@@ -20,7 +20,9 @@ inline constexpr TokenHash guest_token{2};
 struct Table {
   explicit Table(Setup setup = {}) {
     setup.host.token = host_token;
-    room = open_room(setup, context());
+    if (setup.kind == RoomKind::match && !setup.time_control) setup.time_control = quick_match_clock(setup.variant);
+    downtime.note_uptime(now, roster.up_since);
+    room = open_room(setup, context()).room;
     here.seats = {true, setup.kind == RoomKind::self};
   }
 
@@ -31,7 +33,7 @@ struct Table {
     return table;
   }
 
-  [[nodiscard]] Context context() const { return {now, roster, policy}; }
+  [[nodiscard]] Context context() const { return {now, roster, policy, downtime}; }
 
   /// "ok", or the code of the refusal.
   std::string ask(Role role, const Command& command) {
@@ -77,14 +79,17 @@ struct Table {
 
   /// The server is down for `time`, and comes back with nobody connected.
   void restart_after(Millis time) {
+    downtime.note_uptime(now, roster.up_since);
     now += time;
     roster = {.self = roster.self + 1, .alive = {roster.self + 1}, .up_since = now};
+    downtime.note_uptime(now, roster.up_since);
     here = {};
   }
 
   Instant now{1'800'000'000s};
   Roster roster{.self = 1, .alive = {1}, .up_since = now};
   RoomPolicy policy;
+  Downtime downtime;
   Attendance here{.anyone = true};
   /// How long each request waits between reaching the server and being decided.
   Millis waited{};

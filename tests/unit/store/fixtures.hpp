@@ -68,8 +68,9 @@ struct BlockingStore {
 
   CommitResult commit(const Write& write) { return commit(std::vector{write}); }
 
-  std::vector<std::string> history(const std::string& key) {
-    return await<std::optional<std::vector<std::string>>>([&](auto done) { store->history(key, done); }).value();
+  std::vector<std::string> history(const std::string& key, std::size_t skipped = 0) {
+    return await<std::optional<std::vector<std::string>>>([&](auto done) { store->history(key, skipped, done); })
+        .value();
   }
 
   RoomPage list_rooms(const std::string& cursor, std::size_t limit) {

@@ -23,14 +23,14 @@ struct StoppableLoop final : EventLoop {
 };
 
 struct WatchedStore : Store::Listener {
-  WatchedStore() { store->set_listener(this); }
+  WatchedStore() { store->add_listener(*this); }
 
-  void on_record(const std::string& /*key*/, Record /*record*/) override {}
+  void on_record(const std::string& /*key*/, const Record& /*record*/) override {}
   void on_roster() override {}
   void on_recovery() override { ++recoveries; }
 
   StoppableLoop<VirtualLoop> loop;
-  std::unique_ptr<Store> store = open_memory_store(loop, 1);
+  std::unique_ptr<Store> store = open_memory_store(loop, {1, 1'000});
   const Roster& roster = store->roster();
   Instant started = roster.up_since;
   int recoveries = 0;
@@ -67,7 +67,7 @@ TEST_CASE_METHOD(WatchedStore, "a pause is reported even if nobody looks") {
 TEST_CASE("a commit that waits out a pause is not taken for a failure of the disk") {
   const ScratchFolder folder;
   StoppableLoop<AsioLoop> loop;
-  const auto store = open_sqlite_store(loop, folder / "rooms.db", 1);
+  const auto store = open_sqlite_store(loop, folder / "rooms.db", {1, 1'000});
   std::optional<CommitResult> result;
   store->commit({{room_write("a", 1, "room")}}, [&](CommitResult given) { result = given; });
   loop.stopped_for = 5s;

@@ -34,7 +34,7 @@ std::vector<Migration> with_one_more(Migration step) {
 }
 
 void store_one_room(const std::string& path) {
-  Tables tables(path, 10);
+  Tables tables(path, {10, 1'000});
   REQUIRE(tables.apply({{room_write("a", 1, "room")}}) == CommitResult::committed);
   tables.sync();
 }
@@ -57,17 +57,19 @@ TEST_CASE("every commit is synced in full to a write-ahead log") {
 TEST_CASE("the tables in SQLite behave as those in memory do") {
   const ScratchFolder folder;
   constexpr std::size_t max_rooms = 250;
-  auto tables = std::make_unique<Tables>(folder / "rooms.db", max_rooms);
-  RecordTable model(max_rooms);
+  constexpr Holdings limits{max_rooms, 1'000};
+  auto tables = std::make_unique<Tables>(folder / "rooms.db", limits);
+  RecordTable model(limits);
   std::mt19937 random(1);
   const auto check_agreement = [&] {
-    REQUIRE(tables->room_count() == model.room_count());
+    REQUIRE(tables->held().rooms == model.held().rooms);
+    REQUIRE(tables->held().games == model.held().games);
     for (const Lane lane : room_lanes) {
       const Instant until(50ms);
       REQUIRE(sorted(tables->due(lane, until, max_rooms)) == sorted(model.due(lane, until, max_rooms)));
       for (const std::string& key : model.due(lane, Instant::max(), max_rooms)) {
         REQUIRE(tables->get(key) == model.get(key));
-        REQUIRE(tables->history(key) == model.history(key));
+        REQUIRE(tables->history(key, 0) == model.history(key));
       }
     }
   };
@@ -80,13 +82,13 @@ TEST_CASE("the tables in SQLite behave as those in memory do") {
     if (before.exists() && random() % 2 == 0) write.record.filing = before.filing;
     if (random() % 8 == 0) write.record.body.clear();
     Commit commit{{write}};
-    if (random() % 3 == 0) commit.history.push_back({key, std::to_string(step)});
+    if (random() % 3 == 0) commit.history.push_back({key, std::to_string(step), 5});
     REQUIRE(tables->apply(commit) == model.apply(commit));
     if (step % 500 != 0) continue;
     tables->sync();
     check_agreement();
     tables.reset();
-    tables = std::make_unique<Tables>(folder / "rooms.db", max_rooms);
+    tables = std::make_unique<Tables>(folder / "rooms.db", limits);
     check_agreement();
   }
 }
@@ -94,18 +96,18 @@ TEST_CASE("the tables in SQLite behave as those in memory do") {
 TEST_CASE("recovery forgets what was not synced and keeps what was") {
   const ScratchFolder folder;
   store_one_room(folder / "rooms.db");
-  Tables tables(folder / "rooms.db", 10);
+  Tables tables(folder / "rooms.db", {10, 1'000});
   REQUIRE(tables.apply({{room_write("a", 2, "lost"), room_write("b", 1, "lost")}}) == CommitResult::committed);
   tables.recover();
   CHECK(tables.get("a").value().body == "room");
   CHECK(!tables.get("b").value().exists());
-  CHECK(tables.room_count() == 1);
+  CHECK(tables.held().rooms == 1);
 }
 
 TEST_CASE("a store that cannot write says so and recovers as the end of an outage") {
   const ScratchFolder folder;
   BlockingStore db;
-  db.store = open_sqlite_store(db.loop, folder / "rooms.db", 10);
+  db.store = open_sqlite_store(db.loop, folder / "rooms.db", {10, 1'000});
   const Instant started = db.store->roster().up_since;
   Database intruder(folder / "rooms.db");
   intruder.execute("BEGIN IMMEDIATE");
@@ -131,7 +133,7 @@ TEST_CASE("a lone commit is synced at once and those in the next millisecond sha
     VirtualLoop time;
   } loop;
   const ScratchFolder folder;
-  const auto store = open_sqlite_store(loop, folder / "rooms.db", 10);
+  const auto store = open_sqlite_store(loop, folder / "rooms.db", {10, 1'000});
   int committed = 0;
   const auto commit = [&](const char* key) {
     store->commit({{room_write(key, 1, "room")}},
@@ -155,7 +157,7 @@ TEST_CASE("a damaged page costs only the rooms on it") {
   const ScratchFolder folder;
   const std::string path = folder / "rooms.db";
   {
-    Tables tables(path, 1'000);
+    Tables tables(path, {1'000, 1'000});
     for (int key = 100; key < 400; ++key) {
       REQUIRE(
           tables.apply({{room_write(std::to_string(key), 1, "room " + std::to_string(key) + std::string(200, '.'))}}) ==
@@ -170,7 +172,7 @@ TEST_CASE("a damaged page costs only the rooms on it") {
   std::ofstream(folder / "damaged.db", std::ios::binary) << bytes;
 
   BlockingStore db;
-  db.store = open_sqlite_store(db.loop, folder / "damaged.db", 1'000);
+  db.store = open_sqlite_store(db.loop, folder / "damaged.db", {1'000, 1'000});
   CHECK(!db.await<std::optional<Record>>([&](auto done) { db.store->load("250", done); }));
   CHECK(db.store->is_ready());
   CHECK(db.load("100").body.starts_with("room 100"));
@@ -179,13 +181,13 @@ TEST_CASE("a damaged page costs only the rooms on it") {
   // These share a batch.
   CHECK(db.commit_all({deletion("101", 2), deletion("250", 2), room_write("100", 3, "moved again")}) == 2);
   CHECK(db.store->is_ready());
-  CHECK(db.store->room_count() == 299);
+  CHECK(db.store->held().rooms == 299);
   CHECK(db.load("100").body == "moved again");
 }
 
 TEST_CASE("a log that a reader keeps from being emptied draws one warning") {
   const ScratchFolder folder;
-  Tables tables(folder / "rooms.db", 10);
+  Tables tables(folder / "rooms.db", {10, 1'000});
   Database reader(folder / "rooms.db");
   reader.execute("BEGIN; SELECT count(*) FROM records");
   std::ostringstream log;
@@ -224,7 +226,7 @@ TEST_CASE("a migration that fails changes nothing") {
   store_one_room(folder / "rooms.db");
   const auto steps = with_one_more([](Database& old) { old.execute("DELETE FROM records; SELECT nonsense"); });
   CHECK_THROWS_AS(DatabaseFile(folder / "rooms.db", steps), StoreError);
-  CHECK(Tables(folder / "rooms.db", 10).get("a").value().body == "room");
+  CHECK(Tables(folder / "rooms.db", {10, 1'000}).get("a").value().body == "room");
 }
 
 // The files are never to be rewritten. Each holds the same rooms, the last two of them still in the journal.
@@ -233,8 +235,8 @@ TEST_CASE("a database of each format opens whole") {
   const std::size_t format = GENERATE(1U, 2U);
   CAPTURE(format);
   std::filesystem::copy(TEST_DATA "/format-" + std::to_string(format) + ".db", folder / "rooms.db");
-  Tables tables(folder / "rooms.db", 10);
-  CHECK(tables.room_count() == 4);
+  Tables tables(folder / "rooms.db", {10, 1'000});
+  CHECK(tables.held().rooms == 4);
   const auto room_at = [&](const char* code) { return std::get<Room>(decode_room(tables.get(code).value().body)); };
 
   const Room rematch = room_at("5BCP37F1");

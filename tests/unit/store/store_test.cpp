@@ -15,21 +15,25 @@ using Keys = std::vector<std::string>;
 namespace {
 
 constexpr std::size_t max_rooms = 4;
+constexpr std::size_t max_games = 1'000;
+constexpr std::size_t history_limit = 200;
 
 struct Memory : BlockingStore {
-  explicit Memory(std::size_t limit = max_rooms) { store = open_memory_store(loop, limit); }
+  explicit Memory(std::size_t limit = max_rooms) { store = open_memory_store(loop, {limit, max_games}); }
 };
 
 struct Sqlite : ScratchFolder, BlockingStore {
-  explicit Sqlite(std::size_t limit = max_rooms) { store = open_sqlite_store(loop, *this / "rooms.db", limit); }
+  explicit Sqlite(std::size_t limit = max_rooms) {
+    store = open_sqlite_store(loop, *this / "rooms.db", {limit, max_games});
+  }
 };
 
 struct Redis : RedisServer, BlockingStore {
-  explicit Redis(std::size_t limit = max_rooms) { store = open_redis_store(loop, address, limit, 2); }
+  explicit Redis(std::size_t limit = max_rooms) { store = open_redis_store(loop, address, {limit, max_games}, 2); }
 };
 
 struct News final : Store::Listener {
-  void on_record(const std::string& key, Record record) override { writes.push_back({key, std::move(record)}); }
+  void on_record(const std::string& key, const Record& record) override { writes.push_back({key, record}); }
   void on_roster() override {}
   void on_recovery() override {}
 
@@ -80,12 +84,12 @@ TEMPLATE_TEST_CASE("the limit stops new rooms and nothing else", "", Memory, Sql
   TestType db;
   for (const char* key : {"a", "b", "c", "d"})
     REQUIRE(db.commit(room_write(key, 1, "room")) == CommitResult::committed);
-  CHECK(db.store->room_limit() == max_rooms);
+  CHECK(db.store->limits().rooms == max_rooms);
   CHECK(db.commit(room_write("e", 1, "room")) == CommitResult::full);
   CHECK(db.commit(room_write("a", 2, "moved", Lane::deadline)) == CommitResult::committed);
   CHECK(db.commit(room_write("queue", 1, "-", Lane::none)) == CommitResult::committed);
   db.commit(deletion("b", 2));
-  db.run_until([&] { return db.store->room_count() == max_rooms - 1; });
+  db.run_until([&] { return db.store->held().rooms == max_rooms - 1; });
   CHECK(db.commit(room_write("e", 1, "room")) == CommitResult::committed);
 }
 
@@ -105,12 +109,12 @@ TEMPLATE_TEST_CASE("a record is due only where and when it was last filed", "", 
 TEMPLATE_TEST_CASE("a history is written with its record and goes with it", "", Memory, Sqlite, Redis) {
   TestType db;
   CHECK(db.history("a").empty());
-  db.commit({room_write("a", 1, "room"), room_write("b", 1, "room")}, {{"a", "1 \0\xFF"s}, {"b", "other"}});
-  CHECK(db.commit({room_write("a", 1, "room")}, {{"a", "lost the race"}}) == CommitResult::conflict);
-  db.commit({room_write("a", 2, "room")}, {{"a", "2"}, {"a", "3"}, {"b", "not written by this commit"}});
+  db.commit({room_write("a", 1, "room"), room_write("b", 1, "room")}, {{"a", "1 \0\xFF"s, 9}, {"b", "other", 9}});
+  CHECK(db.commit({room_write("a", 1, "room")}, {{"a", "lost the race", 9}}) == CommitResult::conflict);
+  db.commit({room_write("a", 2, "room")}, {{"a", "2", 9}, {"a", "3", 9}, {"b", "not written by this commit", 9}});
   CHECK(db.history("a") == Keys{"1 \0\xFF"s, "2", "3"});
 
-  db.commit({deletion("a", 3)}, {{"a", "too late"}});
+  db.commit({deletion("a", 3)}, {{"a", "too late", 9}});
   CHECK(db.history("a").empty());
   db.commit(room_write("a", 1, "another room"));
   CHECK(db.history("a").empty());
@@ -122,11 +126,40 @@ TEMPLATE_TEST_CASE("a history keeps only its latest entries", "", Memory, Sqlite
   std::vector<HistoryEntry> entries;
   Keys latest;
   for (std::size_t number = 1; number <= history_limit + 5; ++number) {
-    entries.push_back({"a", std::to_string(number)});
+    entries.push_back({"a", std::to_string(number), history_limit});
     if (number > 5) latest.push_back(std::to_string(number));
   }
   db.commit({room_write("a", 1, "room")}, entries);
   CHECK(db.history("a") == latest);
+}
+
+TEMPLATE_TEST_CASE("a long history is read a page at a time", "", Memory, Sqlite, Redis) {
+  TestType db;
+  std::vector<HistoryEntry> entries;
+  for (int number = 0; number < 450; ++number) entries.push_back({"a", std::to_string(number), 1'000});
+  db.commit({room_write("a", 1, "tournament", Lane::played_tournament)}, entries);
+  CHECK(db.history("a").size() == history_page);
+  CHECK(db.history("a", 200).front() == "200");
+  CHECK(db.history("a", 448) == Keys{"448", "449"});
+  CHECK(db.history("a", 450).empty());
+}
+
+TEMPLATE_TEST_CASE("the limit on games stops one from starting, and none from being kept", "", Memory, Sqlite, Redis) {
+  TestType db;
+  const auto start_game = [&] {
+    const Commit commit{.writes = {room_write("b", db.load("b").revision + 1, "room")}, .needs_space_for_game = true};
+    return db.template await<CommitResult>([&](auto done) { db.store->commit(commit, done); });
+  };
+  db.commit({room_write("a", 1, "room")}, std::vector<HistoryEntry>(max_games - 1, {"a", "game", max_games}));
+  CHECK(start_game() == CommitResult::committed);
+  CHECK(db.commit({room_write("b", 2, "room")}, {{"b", "1", 2}, {"b", "2", 2}, {"b", "3", 2}}) ==
+        CommitResult::committed);
+  db.run_until([&] { return db.store->held().games == max_games + 1; });
+  CHECK(start_game() == CommitResult::full_of_games);
+  CHECK(db.load("b").revision == 2);
+  db.commit(deletion("a", 2));
+  db.run_until([&] { return db.store->held().games == 2; });
+  CHECK(start_game() == CommitResult::committed);
 }
 
 TEMPLATE_TEST_CASE("a listing visits every room that stays while others come and go", "", Memory, Sqlite, Redis) {
@@ -186,9 +219,11 @@ TEMPLATE_TEST_CASE("a store is ready and on its own roster until it is closed", 
 TEST_CASE("Redis tells a node of others' writes to the keys that it watches") {
   News news;
   Redis db;
-  auto other = open_redis_store(db.loop, db.address, max_rooms, 2);
-  other->set_listener(&news);
+  auto other = open_redis_store(db.loop, db.address, {max_rooms, max_games}, 2);
+  other->add_listener(news);
   other->watch("a");
+  other->watch("a");
+  other->unwatch("a");
   CHECK(db.await<std::optional<Record>>([&](auto done) { other->load("a", done); }) == Record{});
 
   db.commit(room_write("b", 1, "unwatched"));
@@ -204,7 +239,7 @@ TEST_CASE("Redis tells a node of others' writes to the keys that it watches") {
 TEST_CASE("a node that joins or leaves Redis changes the roster and is no outage") {
   Redis db;
   const Instant up_since = db.store->roster().up_since;
-  auto other = open_redis_store(db.loop, db.address, max_rooms, 2);
+  auto other = open_redis_store(db.loop, db.address, {max_rooms, max_games}, 2);
   const NodeId newcomer = other->roster().self;
   CHECK(!db.store->roster().is_dead(newcomer));
   db.await<bool>([&](auto done) { other->close([done] { done(true); }); });
@@ -214,7 +249,7 @@ TEST_CASE("a node that joins or leaves Redis changes the roster and is no outage
 
 TEST_CASE("the common format on Redis is the lowest among the nodes that are alive") {
   Redis db;
-  auto newer = open_redis_store(db.loop, db.address, max_rooms, 3);
+  auto newer = open_redis_store(db.loop, db.address, {max_rooms, max_games}, 3);
   CHECK(newer->roster().common_format == 2);
   db.close();
   db.run_until([&] { return newer->roster().common_format == 3; });
@@ -230,7 +265,7 @@ TEST_CASE("a node on Redis that does not say what it reads counts as reading for
 
 TEST_CASE("a history whose room a 1.0 node deleted is never shown, and is swept away") {
   Redis db;
-  for (const char* key : {"gone", "reused", "alive"}) db.commit({room_write(key, 1, "room")}, {{key, "game"}});
+  for (const char* key : {"gone", "reused", "alive"}) db.commit({room_write(key, 1, "room")}, {{key, "game", 9}});
   REQUIRE(db.cli("del ttt:1:r:gone ttt:1:r:reused") == "2");
   db.commit(room_write("reused", 1, "another room"));
   CHECK(db.history("gone").empty());
@@ -242,9 +277,20 @@ TEST_CASE("a history whose room a 1.0 node deleted is never shown, and is swept 
   CHECK(db.cli("ttl ttt:1:h:alive") == "-1");
 }
 
+TEST_CASE("games that a 1.1 node added or deleted come to be counted") {
+  Redis db;
+  db.commit({room_write("old", 1, "room"), room_write("gone", 1, "room")}, {{"gone", "game", 9}});
+  REQUIRE(db.cli("rpush ttt:1:h:old one two three") == "3");
+  REQUIRE(db.cli("sadd ttt:1:histories old") == "1");
+  db.run_until([&] { return db.store->held().games == 4; });
+  REQUIRE(db.cli("srem ttt:1:histories gone") == "1");
+  REQUIRE(db.cli("del ttt:1:r:gone ttt:1:h:gone") == "2");
+  db.run_until([&] { return db.store->held().games == 3; });
+}
+
 TEST_CASE("a node that claims its turn on Redis writes before the one that keeps beating it") {
   Redis db;
-  auto far = open_redis_store(db.loop, db.address, max_rooms, 2);
+  auto far = open_redis_store(db.loop, db.address, {max_rooms, max_games}, 2);
   const auto from_far = [&](std::uint64_t revision) {
     const Commit commit{.writes = {room_write("a", revision, "far")}, .claims_turn = true};
     return db.await<CommitResult>([&](auto done) { far->commit(commit, done); });

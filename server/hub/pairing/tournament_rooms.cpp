@@ -1,0 +1,60 @@
+#include "hub/pairing/tournament_rooms.hpp"
+
+#include <utility>
+
+#include "tournament/decide.hpp"
+#include "tournament/results.hpp"
+
+namespace ttt {
+namespace {
+
+/// A tournament that has rooms to release stays due, so the sweep tries again after this.
+constexpr Millis pause_after_failed_release{250};
+
+}  // namespace
+
+TournamentRooms::TournamentRooms(const Services& services, Rooms& rooms, const RecordCopy& copy,
+                                 const std::function<void()>& wake)
+    : services_(services), rooms_(rooms), copy_(copy), wake_(wake) {}
+
+void TournamentRooms::note(const std::string& room, std::optional<PastGame> game) {
+  reports_.try_emplace(room, Report{std::move(game), copy_.mark()});
+  wake_();
+}
+
+void TournamentRooms::acknowledge(const Tournament* tournament) {
+  std::erase_if(reports_, [&](const auto& entry) {
+    const auto& [room, report] = entry;
+    // A copy that is behind may not list a room only because it has yet to hear of it.
+    if (!copy_.is_confirmed_since(report.mark) || (tournament != nullptr && lists_room(*tournament, room)))
+      return false;
+    if (report.game) rooms_.submit(room, {.ask = Counted{}, .on_verdict = [](const Verdict&) {}});
+    return true;
+  });
+}
+
+std::optional<TournamentRooms::Counting> TournamentRooms::count(const Tournament& tournament) const {
+  std::optional<Counting> counting;
+  for (const auto& [room, report] : reports_) {
+    if (!lists_room(tournament, room)) continue;
+    if (!counting) counting = Counting{tournament};
+    if (auto counted = close_room(counting->next, room, report.game)) counting->games.push_back(std::move(*counted));
+  }
+  return counting;
+}
+
+void TournamentRooms::release_spare(const Tournament& tournament) {
+  if (is_releasing() || services_.loop.now() < next_release_) return;
+  for (const std::string& room : rooms_to_release(tournament)) {
+    ++releases_under_way_;
+    const auto on_verdict = [this, room](const Verdict& verdict) {
+      --releases_under_way_;
+      if (!is_refusal(verdict, ErrorCode::unavailable)) return note(room, std::nullopt);
+      next_release_ = services_.loop.now() + pause_after_failed_release;
+      wake_();
+    };
+    rooms_.submit(room, {.ask = Release{}, .on_verdict = on_verdict});
+  }
+}
+
+}  // namespace ttt
