@@ -21,7 +21,7 @@ export async function viewOf(t, oldServer) {
 }
 
 class Match {
-  /** Each game that was seen to end, as its number and its moves, and the binary that ended it. */
+  /** Each game that was seen to end, as its number and its moves. */
   endings = [];
 
   constructor(t, view, seats) {
@@ -41,7 +41,7 @@ class Match {
       const seat = await enter(this.t, node, { type: "resume", room: this.room, token: before.token });
       assert.equal(seat.state.you, before.state.you);
       assert.equal(seat.state.clock?.running, this.shown.clock?.running);
-      this.seats[index] = Object.assign(seat, { node });
+      this.seats[index] = seat;
       await before.close();
     }
   }
@@ -55,9 +55,7 @@ class Match {
       const mover = this.seats.find((seat) => seat.state.you === this.shown.turn) ?? this.seats[0];
       const { legal, game, moves } = this.shown;
       await this.#ask(mover, { type: "move", cell: legal[(game * moves.length) % legal.length], game });
-      if (this.shown.status === "finished") {
-        this.endings.push({ game, moves: this.shown.moves, program: mover.node.options.program });
-      }
+      if (this.shown.status === "finished") this.endings.push({ game, moves: this.shown.moves });
     }
   }
 
@@ -75,6 +73,8 @@ export async function openMatches(t, view, first, second) {
   const kinds = [
     [{ type: "create", name: "Ada \u{1F600}" }, { type: "join" }],
     [{ type: "create", variant: "classic", clock: CLOCK }, { type: "join" }],
+    [{ type: "create", variant: "three_marks", correspondence: true }, { type: "join" }],
+    [{ type: "create", variant: "ultimate", clock: { initial_ms: 600_000, per_move: true } }, { type: "join" }],
     [{ type: "match" }, { type: "match" }],
     [{ type: "create", opponent: "bot", level: "perfect", clock: CLOCK }],
     [{ type: "create", opponent: "bot", level: "easy", variant: "classic", seed: 7 }],
@@ -82,10 +82,10 @@ export async function openMatches(t, view, first, second) {
   ];
   const matches = [];
   for (const [opening, joining] of kinds) {
-    const seats = [Object.assign(await enter(t, first, opening), { node: first })];
+    const seats = [await enter(t, first, opening)];
     if (joining) {
       const request = joining.type === "join" ? { ...joining, room: seats[0].room } : joining;
-      seats.push(Object.assign(await enter(t, second, request), { node: second }));
+      seats.push(await enter(t, second, request));
       assert.equal(seats[1].room, seats[0].room);
       await seats[0].stateWhere((state) => state.status === "playing");
     }

@@ -1,10 +1,5 @@
-// Upgrades from a real older release to the server in build/, on SQLite and rolling on Redis:
-//
-//   node tests/upgrade/check.js OLD_CHECKOUT/build/tictactoe-server
-//
-// The older release's example bots are taken from the same checkout.
+// Upgrades a build of the last release to the server in build/, on SQLite and rolling on Redis. See ./run upgrade.
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { test } from "node:test";
 import { NODE_PATH, python, roomOf, stateOf } from "../api/bots.js";
@@ -14,28 +9,21 @@ import { startLoad } from "../support/load.js";
 import { refusalToStart, sqlite } from "../support/process.js";
 import { runProgram, startProgram } from "../support/program.js";
 import { startRedis } from "../support/redis.js";
-import { http, times, untilStatus } from "../support/requests.js";
-import { binary, startServer } from "../support/server.js";
+import { lastRelease } from "../support/release.js";
+import { http, metric, times, untilStatus } from "../support/requests.js";
+import { binary, scratchFolder, startServer } from "../support/server.js";
+import { hostTournament } from "../support/tournament.js";
 import { until } from "../support/wait.js";
 import { openMatches, viewOf } from "./matches.js";
 
-/** What this release stores and the one before cannot read. Each release rewrites these two lists. */
-const NEW_ROOMS = [
-  { type: "create", variant: "three_marks" },
-  { type: "create", variant: "ultimate" },
-  { type: "match", variant: "ultimate" },
-  { type: "create", opponent: "bot", level: "hard" },
-  { type: "create", correspondence: true },
-  { type: "create", clock: { initial_ms: 60_000, per_move: true } },
+/** What this release stores and the one before cannot read. Each release rewrites this list. */
+const NOVELTIES = [
+  { type: "create", variant: "ultimate_majority" },
+  { type: "match", variant: "ultimate_majority" },
+  { type: "create_tournament" },
 ];
-const NEW_REQUESTS = [{ type: "undo" }, { type: "react", reaction: "hello" }];
-
-const oldBinary = resolve(process.argv[2] ?? "");
-const oldExamples = resolve(oldBinary, "../../protocol/examples");
-if (!process.argv[2] || !existsSync(oldBinary) || !existsSync(oldExamples)) {
-  console.error("usage: node tests/upgrade/check.js OLD_CHECKOUT/build/tictactoe-server");
-  process.exit(2);
-}
+const DAY_MS = 86_400_000;
+const oldBinary = lastRelease.binary;
 
 const startOld = (t, flags) => startServer(t, ["--no-rate-limits", ...flags], { program: oldBinary });
 const startNew = (t, flags) => startServer(t, ["--no-rate-limits", ...flags], { program: binary });
@@ -47,42 +35,41 @@ async function replace(node, signal) {
   await untilStatus(node, "/readyz", 200);
 }
 
-/** The replies to every new feature, asked of `node`. The game in which some were asked must then go on. */
-async function tryNewFeatures(t, node, opponentsNode) {
+/** The reply to each of the novelties, asked of `node`. */
+async function tryNovelties(t, node) {
   const replies = [];
-  for (const request of NEW_ROOMS) {
+  for (const request of NOVELTIES) {
     const client = await connect(t, node);
     replies.push(await client.request(request));
     await client.close();
   }
-  const game = await startGame(t, node, {}, opponentsNode);
-  await play(game, [4, 0]);
-  for (const request of NEW_REQUESTS) replies.push(await game.x.request(request));
-  assert.deepEqual((await play(game, [8, 2])).moves, [4, 0, 8, 2]);
   return replies;
 }
 
-async function assertNewFeaturesWork(t, node, opponentsNode) {
-  for (const reply of await tryNewFeatures(t, node, opponentsNode)) assert.notEqual(reply.type, "error", reply.message);
+/** A killed node's lease must run out first. */
+function untilNoveltiesWork(t, node) {
+  const work = async () => (await tryNovelties(t, node)).every((reply) => reply.type !== "error");
+  return until("all that is new works", work);
 }
 
-/** A room's history has every game that ended on the new server, once, and no game that was not played. */
+/** A room's history has every game that ended in it, once. */
 async function assertHistories(t, matches, node) {
-  let kept = 0;
   for (const { room, endings } of matches) {
     const { games } = (await http(node, `/api/rooms/${room}/games`)).json;
-    const isKept = (ending) => ending.program === binary || games.some(({ game }) => game === ending.game);
-    const summary = ({ game, moves }) => ({ game, moves });
-    assert.deepEqual(games.map(summary), endings.filter(isKept).map(summary));
-    kept += games.length;
+    assert.deepEqual(
+      games.map(({ game, moves }) => ({ game, moves })),
+      endings,
+    );
   }
-  assert.ok(kept > 0);
-  t.diagnostic(`${matches.length} rooms, ${matches.flatMap((it) => it.endings).length} games, ${kept} in histories`);
+  const ended = matches.flatMap((match) => match.endings).length;
+  assert.ok(ended > 0);
+  t.diagnostic(`${matches.length} rooms, with ${ended} past games`);
 }
 
 /** A server that could not read a room would have moved it out of the lane of deadlines. */
 async function assertFiled(matches, laneOf) {
-  for (const { room, shown } of matches) assert.equal(await laneOf(room), shown.clock?.running ? "1" : "3", room);
+  for (const { room, shown } of matches)
+    assert.equal((await laneOf(room)) === "1", Boolean(shown.clock?.running), room);
 }
 
 function assertNoErrors(nodes) {
@@ -108,14 +95,10 @@ test("on Redis, three nodes are replaced one at a time under games of every kind
     for (const match of matches) await match.playOn();
     await assertFiled(matches, laneOf);
     if (next.options.program !== oldBinary) continue;
-    for (const reply of await tryNewFeatures(t, node, next)) assertError(reply, "unavailable");
+    for (const reply of await tryNovelties(t, node)) assertError(reply, "unavailable");
   }
 
-  for (const node of nodes) {
-    const client = await connect(t, node);
-    await until("the last old node's lease ends", async () => (await client.request(NEW_ROOMS[0])).type === "joined");
-  }
-  await assertNewFeaturesWork(t, nodes[0], nodes[1]);
+  for (const node of nodes) await untilNoveltiesWork(t, node);
   t.diagnostic(`beside them, ${await load.finish()} games, ${load.moves} moves and ${load.resumes} resumes`);
   await assertHistories(t, matches, nodes[0]);
   assertNoErrors(nodes);
@@ -135,22 +118,69 @@ test("on Redis, an old node and a new one see the same flag fall, and the same r
 
   const deletion = { method: "DELETE", headers: { Authorization: `Bearer ${token}` } };
   assert.equal((await http(current, `/admin/rooms/${room}`, deletion)).status, 204);
-  assert.equal(await o.closed, 1008);
-  assertError(await x.request({ type: "sync" }), "room_not_found");
+  assert.deepEqual([await x.closed, await o.closed], [1008, 1008]);
   assertNoErrors([old, current]);
 });
 
-test("on Redis, a history does not outlast a room that an old node expires", async (t) => {
+test("on Redis, an old node that is started again harms no tournament", async (t) => {
   const redis = await startRedis(t);
-  const old = await startOld(t, ["--store", redis.url, "--room-ttl-seconds", "1"]);
   const current = await startNew(t, ["--store", redis.url]);
-  const host = await enter(t, current, { type: "create", opponent: "bot" });
-  await host.request({ type: "resign" });
-  assert.equal(await redis.cli("llen", `ttt:1:h:${host.room}`), "1");
-  await host.close();
-  await until("no key of the room is left", async () => !(await redis.cli("keys", "*")).includes(host.room));
-  assertNoErrors([old, current]);
+  const terms = { variant: "classic", clock: { initial_ms: 600_000 } };
+  const { tournament, tokens, manage } = await hostTournament(t, current, terms, ["Ada", "Bo"]);
+  await manage("start");
+  const playAndGo = async (cells) => {
+    const seats = [];
+    for (const token of tokens) seats.push(await enter(t, current, { type: "match", tournament, token }));
+    for (const seat of seats) await seat.stateWhere((state) => state.status === "playing");
+    const [x, o] = seats[0].state.you === "X" ? seats : seats.reverse();
+    await play({ x, o }, cells);
+    await Promise.all([x.close(), o.close()]);
+  };
+  const read = async (path = "") => (await http(current, `/api/tournaments/${tournament}${path}`)).json;
+  await playAndGo([0, 3, 1, 4, 2]);
+  await until("the first game is counted", async () => (await read()).played === 1);
+  await playAndGo([0, 3]);
+  const before = [await read(), await read("/games")];
+
+  // The old node sweeps away all that it takes for an idle room, as a room that is younger than the tournament shows.
+  const old = await startOld(t, ["--store", redis.url, "--room-ttl-seconds", "1"]);
+  const passer = await enter(t, old, { type: "create" });
+  await passer.close();
+  await until("the old node has swept", async () => (await redis.cli("exists", `ttt:1:r:${passer.room}`)) === "0");
+  assert.notEqual((await (await connect(t, old)).request({ type: "join", room: tournament })).type, "joined");
+  assert.deepEqual([await read(), await read("/games")], before);
+  await old.stop();
+
+  await untilNoveltiesWork(t, current);
+  await playAndGo([1, 4, 2]);
+  await until("the tournament is finished", async () => (await read()).status === "finished");
+  assert.deepEqual(
+    (await read()).entrants.map(({ points }) => points),
+    [1, 1],
+  );
+  assertNoErrors([current]);
 });
+
+for (const store of ["SQLite", "Redis"]) {
+  test(`on ${store}, a friends' room that the old release stored gets the long life, and no other does`, async (t) => {
+    const server = await startOld(t, store === "Redis" ? ["--store", (await startRedis(t)).url] : []);
+    const [played, unplayed] = [await startGame(t, server), await startGame(t, server)];
+    await play(played, [4]);
+    const againstBot = await enter(t, server, { type: "create", opponent: "bot" });
+    await againstBot.request({ type: "move", cell: 4 });
+    const invite = await enter(t, server, { type: "create" });
+    await replace(server, "SIGTERM");
+    const daysLeft = async ({ room }) => {
+      const { expires_at } = (await http(server, `/api/rooms/${room}`)).json;
+      return Math.round((new Date(expires_at) - Date.now()) / DAY_MS);
+    };
+    assert.deepEqual(await Promise.all([played, unplayed, againstBot, invite].map(daysLeft)), [180, 180, 7, 1]);
+
+    await server.restart("SIGTERM", [...server.flags, "--room-ttl-seconds", "1", "--friends-ttl-seconds", "1000"]);
+    await until("the other two have expired", async () => (await metric(server, "ttt_rooms")) <= 2);
+    for (const { room } of [played, unplayed]) assert.equal((await http(server, `/api/rooms/${room}`)).status, 200);
+  });
+}
 
 for (const signal of ["SIGTERM", "SIGKILL"]) {
   test(`on SQLite, the server is replaced after ${signal} under games of every kind`, async (t) => {
@@ -164,14 +194,16 @@ for (const signal of ["SIGTERM", "SIGKILL"]) {
     const oldFormat = await sqlite(file, "PRAGMA user_version");
     const backup = await runProgram(t, [binary, "--backup", "before.db"], { cwd: server.folder });
     assert.equal(backup.code, 0, backup.stderr);
-    const wentBack = await startOld(t, ["--store", `sqlite:${server.folder}/before.db`]);
+    const cwd = scratchFolder(t);
+    assert.equal((await runProgram(t, [binary, "--restore", `${server.folder}/before.db`], { cwd })).code, 0);
+    const wentBack = await startOld(t, ["--store", `sqlite:${cwd}/tictactoe.db`]);
     for (const match of matches) await match.assertShownBy(wentBack);
 
     await replace(server, signal);
     await assertFiled(matches, (room) => sqlite(file, `SELECT lane FROM records WHERE key = '${room}'`));
     for (const match of matches) await match.resumeOn([server]);
     for (const match of matches) await match.playOn();
-    await assertNewFeaturesWork(t, server, server);
+    await untilNoveltiesWork(t, server);
     t.diagnostic(`beside them, ${await load.finish()} games, ${load.moves} moves and ${load.resumes} resumes`);
     await assertHistories(t, matches, server);
     assertNoErrors([server]);
@@ -186,7 +218,7 @@ test("the old release's example bots play on the new server", async (t) => {
   const server = await startNew(t, []);
   const start = (file, ...args) => {
     const interpreter = file.endsWith(".py") ? python : process.execPath;
-    return startProgram(t, [interpreter, resolve(oldExamples, file), "--url", server.wsUrl, ...args], {
+    return startProgram(t, [interpreter, resolve(lastRelease.examples, file), "--url", server.wsUrl, ...args], {
       env: { NODE_PATH },
     });
   };
