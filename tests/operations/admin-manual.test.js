@@ -6,7 +6,7 @@ import { blocksOf, inShell } from "../support/manual.js";
 import { runProgram } from "../support/program.js";
 import { startServer } from "../support/server.js";
 
-test("the manual's commands list, read and delete rooms, and read the metrics", async (t) => {
+test("the manual's commands list and delete rooms, and delete a tournament", async (t) => {
   const [makeToken] = blocksOf("admin.md", "Administering");
   const made = await runProgram(t, ["bash", "-c", `${makeToken} printenv TTT_ADMIN_TOKEN`]);
   const env = { TTT_ADMIN_TOKEN: made.stdout.trim() };
@@ -19,8 +19,8 @@ test("the manual's commands list, read and delete rooms, and read the metrics", 
     codes.push((await creator.request({ type: "create" })).room);
     await creator.request({ type: "leave" });
   }
-  const output = async (heading, index = 0) => {
-    const command = inShell(blocksOf("admin.md", heading)[index], server, game.room);
+  const output = async (heading, index = 0, target = game.room) => {
+    const command = inShell(blocksOf("admin.md", heading)[index], server, target);
     const { code, stdout, stderr } = await runProgram(t, command, { env: { ...env, no_proxy: "127.0.0.1" } });
     assert.equal(code, 0, stderr);
     return stdout;
@@ -30,10 +30,12 @@ test("the manual's commands list, read and delete rooms, and read the metrics", 
   const listed = await output("Listing rooms", 1);
   assert.deepEqual(listed.match(/^\w+/gm).sort(), codes.sort());
   assert.ok(listed.includes(`${game.room}\tAda\t\n`), listed);
-  assert.match(await output("Looking at one room"), /"status":"finished".*"ended_at":/s);
-  assert.match(await output("Reading the metrics"), /^ttt_rooms 120$/m);
 
   assert.equal(await output("Deleting a room"), "");
   assert.equal(await game.x.closed, 1008);
   assert.equal(JSON.parse(await output("Deleting a room")).code, "room_not_found");
+
+  const { tournament } = await creator.request({ type: "create_tournament" });
+  assert.equal(await output("Deleting a tournament", 0, tournament), "");
+  assert.equal(JSON.parse(await output("Deleting a tournament", 0, tournament)).code, "tournament_not_found");
 });

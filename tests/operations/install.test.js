@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import test from "node:test";
+import { blocksOf } from "../support/manual.js";
 import { runProgram } from "../support/program.js";
 import { root, scratchFolder } from "../support/server.js";
 import { ANY_PORT, assertServesAGame, launch } from "./operator.js";
@@ -38,4 +39,26 @@ test("the systemd unit is sound, confined and not enabled", async (t) => {
   const text = readFileSync(unit, "utf8");
   const [, stateFolder] = /^StateDirectory=(.+)$/m.exec(text);
   assert.match(text, new RegExp(`^Environment=TTT_STORE=sqlite:/var/lib/${stateFolder}/`, "m"));
+});
+
+test("the manual's lines for a fresh machine set up the server, Caddy and a nightly backup", async (t) => {
+  const machine = await install(t);
+  for (const folder of ["etc/default", "etc/caddy", "etc/cron.d", "var/lib/tictactoe", "var/backups"]) {
+    mkdirSync(join(machine, folder), { recursive: true });
+  }
+  const env = { PATH: `${join(machine, "usr/bin")}:${process.env.PATH}`, HOME: machine };
+  const onMachine = (script) => ["sh", "-e", "-c", script.replace(/\/(etc|var)\//g, `${machine}$&`)];
+  const succeed = async (script) => {
+    const { code, stdout, stderr } = await runProgram(t, onMachine(script), { cwd: root, env });
+    assert.equal(code, 0, stderr);
+    return stdout;
+  };
+  await succeed(blocksOf("operations.md", "On the internet")[0].replace(/^(\.\/run|apt|systemctl) .*$/gm, ""));
+  assert.match(await succeed("caddy adapt --config /etc/caddy/Caddyfile"), /play\.example\.com.*127\.0\.0\.1:8080/);
+
+  const service = "set -a; . /etc/default/tictactoe-server; cd /var/lib/tictactoe; exec tictactoe-server --port 0";
+  await assertServesAGame(t, await launch(t, onMachine(service), { env }));
+  const [, nightly] = /^0 4 \* \* \* root (.*)$/m.exec(await succeed("cat /etc/cron.d/tictactoe"));
+  await succeed(nightly.replace("\\%", "%"));
+  assert.match(await succeed("ls /var/backups/"), /^tictactoe-[1-7]\.db\n$/);
 });

@@ -1,17 +1,23 @@
 // The disk under SQLite: synced before anything is shown, and survived when it is full, broken or stuck.
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { connect, enter, play, startGame } from "../support/client.js";
 import { assertBetween, assertError, assertFields, stored } from "../support/expect.js";
+import { blocksOf } from "../support/manual.js";
 import { setSoftLimit, withSanitizerOption } from "../support/process.js";
-import { http, untilStatus } from "../support/requests.js";
-import { startServer } from "../support/server.js";
+import { runProgram, startProgram } from "../support/program.js";
+import { http, pipeline, times, untilStatus } from "../support/requests.js";
+import { binary, scratchFolder, startServer } from "../support/server.js";
 import { flagFalls } from "../support/timing.js";
 import { until } from "../support/wait.js";
 
 const SYNCS = "fsync,fdatasync";
+const isRoot = process.getuid() === 0;
+const MOUNT_NAMESPACE = [...(isRoot ? [] : ["--map-root-user"]), "--mount"];
+const noMounts = spawnSync("unshare", [...MOUNT_NAMESPACE, "true"]).status !== 0 && "unshare is not allowed here";
 
 /** A server whose syncs and sends are written to the file "trace". LeakSanitizer cannot run while traced. */
 function startTraced(t, ...options) {
@@ -59,6 +65,35 @@ describe("the disk", { concurrency: true }, () => {
     await o.stateWhere((state) => state.moves.length === 3);
     await server.restart("SIGKILL");
     assert.deepEqual(stored((await http(server, `/api/rooms/${room}`)).json), stored(shown));
+  });
+
+  test("the manual's way out of a disk that the store has filled loses nothing", { skip: noMounts }, async (t) => {
+    const [disk, spare] = [scratchFolder(t), scratchFolder(t)];
+    // The small disk lasts as long as this process, and only what enters its namespace can see it.
+    const mounting = 'mount -t tmpfs -o size=512k tmpfs "$0" && echo mounted && exec sleep infinity';
+    const holder = startProgram(t, ["unshare", ...MOUNT_NAMESPACE, "sh", "-c", mounting, disk]);
+    await holder.printed(/mounted/);
+    const user = isRoot ? [] : ["--user", "--preserve-credentials"];
+    const onDisk = ["nsenter", `--target=${holder.process.pid}`, ...user, "--mount", "env", "-C", disk];
+    const server = await startServer(t, [], { wrapper: onDisk });
+    const player = await enter(t, server, { type: "create", opponent: "self" });
+    const newGames = times(20, () => ({ type: "new_game" }));
+    await until("the disk is full", async () => (await pipeline(player, newGames)).at(-1).code === "unavailable");
+    await server.stop();
+
+    const script = blocksOf("storage.md", "When the disk is full")[0].replace("/mnt/spare", spare);
+    const { code, stderr } = await runProgram(t, [
+      ...onDisk,
+      "sh",
+      "-c",
+      script.replace("tictactoe-server", '"$0"'),
+      binary,
+    ]);
+    assert.equal(code, 0, stderr);
+    const moved = await startServer(t, [], { cwd: spare });
+    const back = await enter(t, moved, { type: "resume", room: player.room, token: player.token });
+    assert.deepEqual(stored(back.state), stored(player.state));
+    assert.equal((await back.request({ type: "new_game" })).type, "state");
   });
 
   test("a server that is stopped for longer than a player's clock charges nobody", async (t) => {
