@@ -19,6 +19,7 @@ const BUTTONS = [
   ...["Play a friend", "Quick match", "Play the computer", "Same device", "Join game", "Watch"],
   ...["Resign", "New game", "Decline", "Claim win", "Review", "Leave"],
   ...["Accept", "Undo", "Past games", "Continue on another device"],
+  ...["Host a tournament", "Enter", "Start", "Next game"],
 ];
 
 /** Runs in the page: whatever is too small to tap, or sticks out sideways. */

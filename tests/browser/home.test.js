@@ -44,6 +44,13 @@ test("home leads with the games that wait, counts them in its title, and follows
   await tab.button("Accept").waitFor();
 });
 
+test("a row warns when its room is soon to expire", async (t) => {
+  const server = await startServer(t, ["--friends-ttl-seconds", `${2.5 * 86_400}`]);
+  const { tab } = await joinScript(t, server, { create });
+  await tab.press("Leave");
+  await tab.sees("Expires in 2 days unless it is opened");
+});
+
 test("an unused invite can be dropped", async (t) => {
   const tab = await visit(t, (await startServer(t)).url);
   await tab.press("Play a friend");

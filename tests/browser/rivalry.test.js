@@ -2,14 +2,15 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { roomAt, visit } from "../support/browser.js";
+import { eventually, roomAt, visit } from "../support/browser.js";
+import { fakeCalendar } from "../support/calendar.js";
 import { startServer } from "../support/server.js";
 
 /** A browser that is closed between its visits, and keeps only its storage. */
 function device(t) {
   let storageState;
-  return async (url, act) => {
-    const tab = await visit(t, url, { storageState });
+  return async (url, act, options) => {
+    const tab = await visit(t, url, { storageState, ...options });
     const result = await act(tab);
     storageState = await tab.page.context().storageState();
     await tab.page.context().close();
@@ -91,6 +92,42 @@ test("two games and a rematch, across a restart and a change of device, leave bo
     await tab.says(/Past games/);
   });
   assert.equal((await roomAt(server, room)).game, 2);
+});
+
+test("two friends come back after two weeks, with fifty games against the computer in between", async (t) => {
+  const { env, setOffset } = fakeCalendar(t);
+  const server = await startServer(t, [], { env });
+  const [ada, bo] = [device(t), device(t)];
+  const invite = await ada(server.url, async (tab) => {
+    await tab.field("Your name").fill("Ada");
+    await tab.press("Play a friend");
+    return tab.inviteLink();
+  });
+  await ada(server.url, async (tab) => {
+    for (let game = 0; game < 51; game++) {
+      await tab.button("Play the computer").press("Enter");
+      await tab.says(/Your turn/);
+      await tab.button("Leave").press("Enter");
+    }
+  });
+  await bo(invite, async (tab) => {
+    await tab.field("Your name").fill("Bo");
+    await tab.press("Join game");
+    await tab.says(/Ada's turn/);
+  });
+
+  await server.stop();
+  setOffset("+14d");
+  await server.start();
+  const later = { prepare: (context) => context.clock.setSystemTime(Date.now() + 14.1 * 86_400_000) };
+  const comeBack = (row, cell) => async (tab) => {
+    await eventually(async () => (await tab.recent())[0], row);
+    assert.match(await tab.page.title(), /^1 game waiting/);
+    await tab.click(tab.page.getByRole("link", { name: "Against" }).first());
+    await tab.move(cell);
+  };
+  await ada(server.url, comeBack("Against Bo Recursive · 0–0 · 14 days ago Your turn", 4), later);
+  await bo(server.url, comeBack("Against Ada Recursive · 0–0 · 2 hours ago Your turn", 0), later);
 });
 
 test("a seat link is no invite, and its token reaches no request, address or log", async (t) => {

@@ -134,7 +134,7 @@ test("a full room, an unknown room and a full server each say so, and offer a wa
   await tab.says(/server is full/);
 });
 
-test("on localhost the invite can be copied or shared, with a warning that it will not travel", async (t) => {
+test("on localhost the invite can be scanned, copied or shared, with a warning that it will not travel", async (t) => {
   const server = await startServer(t);
   // A stand-in for the browser's sheet, which does whatever the test has put in `sheet`.
   const prepare = (context) => context.addInitScript("navigator.share = async (data) => sheet(data)");
@@ -143,6 +143,7 @@ test("on localhost the invite can be copied or shared, with a warning that it wi
   await tab.press("Play a friend");
   const link = await tab.inviteLink();
   assert.equal(link, `${server.url}/?room=${tab.room}`);
+  assert.equal(await tab.scan(), link);
   await tab.sees(`Code ${tab.room}`);
   await tab.sees(/will not work on another device.*on your network/s);
 

@@ -1,6 +1,6 @@
 // A walk through every screen of the page, for checks that must hold on all of them.
 import { takeMove, takeTurns } from "./browser.js";
-import { enter, startGame } from "./client.js";
+import { connect, enter, startGame } from "./client.js";
 
 /** A game of ultimate that X wins. */
 export const ULTIMATE_GAME = [
@@ -17,6 +17,20 @@ export async function openPlayed(t, server, tab, variant, moves) {
   await tab.button("Leave").waitFor();
   await tab.square(0).waitFor();
   return seat;
+}
+
+/** Presses the button, and resolves to the new tournament's link and code. */
+export async function hostFrom(tab) {
+  await tab.press("Host a tournament");
+  await tab.button("Start").waitFor();
+  const link = await tab.field("Invite link").inputValue();
+  return { link, code: new URL(link).searchParams.get("tournament") };
+}
+
+/** Enters a script, whose `play` asks for a game on a new connection. */
+export async function scriptEntrant(t, server, tournament, name) {
+  const { token } = await (await connect(t, server)).request({ type: "enter", tournament, name });
+  return { play: () => enter(t, server, { type: "match", tournament, token }) };
 }
 
 async function walkLobby(t, server, tab, inspect) {
@@ -109,9 +123,50 @@ async function walkUltimate(t, server, tab, inspect) {
   await inspect("ultimate estimates");
 }
 
+export async function walkTournament(t, server, tab, inspect) {
+  await tab.page.goto(server.url);
+  const { code } = await hostFrom(tab);
+  const names = ["Ada", "Cy", "Wolfgang Amadeus Mozart the 2nd", null];
+  const [ada, cy] = await Promise.all(names.map((name) => scriptEntrant(t, server, code, name)));
+  await tab.says(/4 players/);
+  await inspect("hosting");
+
+  await tab.press("Enter");
+  await tab.press("Start");
+  await tab.says(/Games remain for/);
+  const rival = await ada.play();
+  await tab.says(/You are [XO]/);
+  await rival.request({ type: "resign" });
+  await tab.sees(/Your rank is 1/);
+  await inspect("ranked");
+
+  await tab.press("Standings");
+  await cy.play();
+  const last = await ada.play();
+  await tab.page.getByRole("link", { name: "Watch" }).first().waitFor();
+  await tab.press("Remove Wolfgang");
+  await inspect("standings");
+  await tab.press("Cancel");
+  await tab.press("End");
+  await tab.says(/last games/);
+  await last.request({ type: "resign" });
+  await tab.says(/win, with 1 point/);
+  await inspect("winners");
+
+  await tab.press("Leave");
+  const { tournament } = await (await connect(t, server)).request({ type: "create_tournament", title: "Friday" });
+  await scriptEntrant(t, server, tournament, "Ada");
+  await tab.page.goto(`${server.url}/?tournament=${tournament}`);
+  await tab.button("Enter").waitFor();
+  await inspect("entering");
+  await tab.press("Enter");
+  await tab.says(/You are in/);
+  await inspect("entered");
+}
+
 /** Calls `inspect(name)` on each screen. `tab` needs `installClock`. */
 export async function walkScreens(t, server, tab, inspect) {
-  for (const walk of [walkLobby, walkGame, walkUltimate]) await walk(t, server, tab, inspect);
+  for (const walk of [walkLobby, walkGame, walkUltimate, walkTournament]) await walk(t, server, tab, inspect);
 
   const cy = await enter(t, server, { type: "create", name: "Cy", mark: "O", correspondence: true });
   await tab.page.goto(`${server.url}/?room=${cy.room}`);

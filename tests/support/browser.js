@@ -1,5 +1,6 @@
 // Drives the page in Chromium, by the names that its users see. Set CHROMIUM to choose the program.
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
@@ -210,6 +211,14 @@ class Tab {
   async inviteLink() {
     await this.says(/Waiting for a friend/);
     return this.field("Invite link").inputValue();
+  }
+
+  /** What a camera would read from the QR code as it is drawn. */
+  async scan() {
+    const image = this.page.getByRole("img", { name: "QR code" });
+    await image.evaluate((element) => element.decode());
+    const input = await image.screenshot();
+    return execFileSync("zbarimg", ["--quiet", "--raw", "--nodbus", "png:-"], { input }).toString().trim();
   }
 
   get room() {

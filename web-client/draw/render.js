@@ -83,7 +83,7 @@ function draw(state, shown, isNewScene) {
   drawSettings(state, shown);
   if (!isNewScene) return;
   // The rules lie open until this browser has been through a game of that variant.
-  setAttributes(find("#rules"), { open: !load(`knows.${shown.rulesOf}`) && !shown.isOrganiser });
+  setAttributes(find("#rules"), { open: !load(`knows.${shown.rulesOf}`) && !shown.isInviting });
   scrollTo(0, 0);
 }
 

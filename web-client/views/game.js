@@ -167,7 +167,7 @@ export function gameView(state, room, now) {
     ...(room.tournament && afterGameView(state, room)),
     seats,
     lowTime: seats.some(({ mark, hurry }) => hurry && mark === you) && SAY.lowTime,
-    clocksWait: clock && turn && !clock.running && moves.length < 2 && SAY.clocksWait,
+    clocksWait: clock && !clock.per_move && turn && !clock.running && moves.length < 2 && SAY.clocksWait,
     legend: room.boards && turn && you !== "spectator" && SAY.dashes,
     caption: words.tally(game, draws),
     roomCode: room.room,

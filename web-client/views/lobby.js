@@ -1,5 +1,5 @@
 // The screens before a game: an invite, waiting for a friend, and seeking a stranger.
-import { absolute, isLoopback, roomQuery } from "../address.js";
+import { absolute, isLoopback, qrCodeOf, roomQuery } from "../address.js";
 import { canNotify } from "../draw/attention.js";
 import { calledBy } from "../names.js";
 import { other } from "../protocol.js";
@@ -38,6 +38,7 @@ export function rulesView({ variant, clock, correspondence }) {
 export const inviteView = (code, query) => ({
   code,
   invite: absolute(query),
+  qrCode: qrCodeOf(absolute(query)),
   localLink: isLoopback() && SAY.localLink,
 });
 

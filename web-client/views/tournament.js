@@ -72,7 +72,7 @@ export function tournamentView({ tournament, stalled, problem }, { ticket, seeki
     terms: `${words.tournamentTerms(variantNamed(variant).title, games_per_pair)} ${words.clockTerms(tournament.clock)}`,
     ...(isPairing && (isOrganiser || !me) && inviteView(ticket.code, tournamentQuery(ticket.code))),
     address: `${location.host}${location.pathname}`.replace(/\/$/, ""),
-    isOrganiser,
+    isInviting: isOrganiser && isPairing,
     needsName: canSignUp,
     canSignUp,
     hasRankCard: me && (played > 0 || canPlayOn),

@@ -1,0 +1,143 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import { CONNECTION_ERRORS, eventually, NOT_FOUND, takeTurns, visit } from "../support/browser.js";
+import { hostFrom, scriptEntrant } from "../support/browser-screens.js";
+import { startServer } from "../support/server.js";
+
+/** Each row of the table, as its rank, name, points and record. */
+const standings = (tab, rows) =>
+  eventually(
+    () =>
+      tab.page
+        .getByRole("table", { name: "Standings" })
+        .locator("tbody tr")
+        .evaluateAll((all) =>
+          all.map(({ cells }) =>
+            [...cells]
+              .slice(0, 4)
+              .map((cell) => cell.textContent)
+              .join(" "),
+          ),
+        ),
+    rows,
+  );
+
+async function entrant(t, link, name, options) {
+  const tab = await visit(t, link, options);
+  await tab.field("Your name").fill(name);
+  await tab.press("Enter");
+  await tab.page.locator("[aria-current]").waitFor();
+  return tab;
+}
+
+/** Both pages open their game, which `winner` wins by the top row. */
+async function playOut(winner, loser) {
+  await Promise.all([winner.says(/You are [XO]/), loser.says(/You are [XO]/)]);
+  const starts = /You are X/.test(await winner.page.getByRole("status").textContent());
+  await (starts ? takeTurns([winner, loser], [0, 3, 1, 4, 2]) : takeTurns([loser, winner], [3, 0, 4, 1, 8, 2]));
+  await Promise.all([winner.says(/You win/), loser.says(/You lose/)]);
+}
+
+test("a tournament runs from its QR code to its winner, and its games can be watched and downloaded", async (t) => {
+  const server = await startServer(t);
+  const host = await visit(t, server.url);
+  await host.choose("Classic");
+  await host.click(host.page.getByText("Settings"));
+  await host.field("Title of a tournament").fill("<b>Friday</b>");
+  const { link } = await hostFrom(host);
+  await host.says("<b>Friday</b> Nobody has entered yet.");
+  assert.equal(await host.scan(), link);
+  assert.ok(await host.button("Start").isDisabled());
+
+  const [ada, bo] = [await entrant(t, link, "Ada"), await entrant(t, link, "Bo")];
+  await ada.says(/Your first game opens here when the organiser starts/);
+  assert.equal(await ada.button("Start").count(), 0);
+  await host.page.reload();
+  await standings(host, ["1 Ada 0 0–0–0", "1 Bo 0 0–0–0"]);
+  await host.press("Start");
+  await host.click(host.page.getByRole("link", { name: "Watch" }).first());
+  await playOut(ada, bo);
+  await host.says(/Ada wins/);
+  await host.press("Standings");
+  await standings(host, ["1 Ada 1 1–0–0", "2 Bo 0 0–0–1"]);
+  await bo.sees("Your rank is 2 of 2, with 0 points.");
+  assert.equal(await bo.button("New game").count(), 0);
+
+  await ada.press("Next game");
+  await ada.says(/Waiting for .* to press “Next game”\. Games remain for Bo\./);
+  await bo.press("Next game");
+  await playOut(ada, bo);
+  await host.says(/Ada wins, with 2 points\./);
+  await bo.press("Next game");
+  await bo.says(/Ada wins, with 2 points\./);
+
+  const [download] = await Promise.all([host.page.waitForEvent("download"), host.press("Download the games")]);
+  assert.equal(JSON.parse(readFileSync(await download.path(), "utf8")).games.length, 2);
+  await host.press("Leave");
+  await host.click(host.page.getByRole("link", { name: /<b>Friday<\/b>.*Hosting/ }));
+  await host.button("Remove Bo").waitFor();
+});
+
+test("a reload, a second tab and a restart each bring an entrant back as the same one", async (t) => {
+  const server = await startServer(t);
+  const options = { tolerate: CONNECTION_ERRORS };
+  const host = await visit(t, server.url, options);
+  const { link, code } = await hostFrom(host);
+  const ada = await entrant(t, link, "Ada", options);
+  await ada.page.reload();
+  await ada.says(/You are in/);
+  const second = await ada.sibling(link);
+  await second.says(/You are in/);
+  const bo = await scriptEntrant(t, server, code, "Bo");
+  await standings(host, ["1 Ada 0 0–0–0", "1 Bo 0 0–0–0"]);
+  await host.press("Start");
+  await ada.says(/Games remain for Bo/);
+
+  await server.stop("SIGKILL");
+  await ada.says(/Reconnecting/);
+  await server.start();
+  const { room } = await bo.play();
+  for (const tab of [ada, second]) await tab.says(/You are [XO]/);
+  const third = await ada.sibling(link);
+  await third.says(/You are [XO]/);
+  assert.deepEqual([ada.room, second.room, third.room], [room, room, room]);
+  await standings(host, ["1 Ada 0 0–0–0", "1 Bo 0 0–0–0"]);
+});
+
+test("a typed code leads to the table, equal names are told apart, and an entrant can be removed", async (t) => {
+  const server = await startServer(t);
+  const host = await visit(t, server.url);
+  const { code } = await hostFrom(host);
+  for (const name of ["Ada", null]) await scriptEntrant(t, server, code, name);
+  const guest = await visit(t, server.url, { tolerate: NOT_FOUND });
+  await guest.field("Room code").fill(code.toLowerCase());
+  await guest.sees(/a tournament of Recursive/);
+  await guest.press("Join game");
+  await standings(guest, ["1 Ada 0 0–0–0", "1 Player #2 0 0–0–0"]);
+  await guest.field("Your name").fill("Ada");
+  await guest.field("Your name").press("Enter");
+  await standings(host, ["1 Ada #1 0 0–0–0", "1 Player #2 0 0–0–0", "1 Ada #3 0 0–0–0"]);
+
+  await host.press("Remove Ada #3");
+  await host.press("Yes, remove");
+  await guest.sees("The organiser has removed you.");
+  await standings(guest, ["1 Ada 0 0–0–0", "1 Player #2 0 0–0–0"]);
+});
+
+test("End lets go of whoever is waiting, and an unknown tournament says so", async (t) => {
+  const server = await startServer(t);
+  const host = await visit(t, server.url);
+  const { link, code } = await hostFrom(host);
+  await scriptEntrant(t, server, code, "Bo");
+  const ada = await entrant(t, link, "Ada", { tolerate: NOT_FOUND });
+  await host.press("Start");
+  await ada.says(/Games remain for Bo/);
+  await host.press("End");
+  for (const tab of [host, ada]) await tab.says(/It ended with no games played/);
+  await ada.sees("No more games will start in this tournament.");
+  assert.equal(await ada.button("Next game").count(), 0);
+
+  await ada.page.goto(`${server.url}/?tournament=00000000`);
+  await ada.says(/There is no such tournament/);
+});
