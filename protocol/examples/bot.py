@@ -1,17 +1,30 @@
 #!/usr/bin/env python3
 """A bot to build on: rewrite choose(), and leave the rest. Needs the websockets package, 10.4 or later."""
 
+from __future__ import annotations
+
 import argparse
 import asyncio
+import concurrent.futures
+import contextlib
+import itertools
 import json
+import math
 import os
 import random
+import re
 import secrets
+import shlex
+import signal
+import subprocess
 import sys
-from typing import Any
+import threading
+from collections import Counter
+from typing import Any, AsyncIterator, Callable, Coroutine
 from urllib.parse import urlsplit
 
 import websockets
+from websockets.exceptions import InvalidURI, WebSocketException
 
 Message = dict[str, Any]
 
@@ -23,86 +36,360 @@ def choose(state: Message) -> int:
 
 # Nothing below this line needs to change.
 
+Think = Callable[[Message], Coroutine[Any, Any, int]]
 
-def score(state: Message) -> tuple[int, int, int]:
-    """Our wins, losses and draws in this room."""
-    you, opponent = ("X", "O") if state["you"] == "X" else ("O", "X")
-    return state["players"][you]["wins"], state["players"][opponent]["wins"], state["draws"]
+# A silent link is given up after two of these, and so is an opponent who has gone between games.
+PATIENCE_SECONDS = 5
+TOO_LATE = ("stale", "not_playing", "cannot_claim", "cannot_undo", "not_in_room")
+CHOOSING = threading.Lock()
 
 
-async def play(url: str, first_request: Message, games: int) -> Message:
-    """Returns the last game's last state, however often the connection drops."""
-    entry, reported_game = first_request, 0
-    while True:
-        why = "the connection closed"
+class Stop(Exception):
+    """Why play cannot go on. `code` is the server's, if it refused something."""
+
+    def __init__(self, why: str, code: str | None = None) -> None:
+        super().__init__(f"{code}: {why}" if code else why)
+        self.code = code
+
+
+class Fault(Exception):
+    """What an engine did to forfeit a game."""
+
+    def __init__(self, kind: str, detail: str) -> None:
+        super().__init__(f"{kind}: {detail}")
+        self.kind = kind
+
+
+async def choose_in_thread(state: Message) -> int:
+    """The connection stays alive meanwhile. A pool's thread would keep the program from ending on Ctrl-C."""
+    choice: concurrent.futures.Future[int] = concurrent.futures.Future()
+
+    def work() -> None:
+        with CHOOSING:  # It may still be busy with a game that it has lost on time.
+            try:
+                if choice.set_running_or_notify_cancel():
+                    choice.set_result(choose(state))
+            except BaseException as error:
+                choice.set_exception(error)
+
+    threading.Thread(target=work, daemon=True).start()
+    return await asyncio.wrap_future(choice)
+
+
+def place_of(cell: int) -> str:
+    """A cell as an engine knows it: its row and column in the whole grid."""
+    board, square = divmod(cell, 9)
+    return f"{board // 3 * 3 + square // 3} {board % 3 * 3 + square % 3}"
+
+
+class Engine:
+    """A program that speaks CodinGame's protocol. `async with` runs it for one game, then ends all its processes."""
+
+    def __init__(self, command: str, **popen_options: Any) -> None:
+        self.command, self.popen_options = command, popen_options
+        self.process: Any = None
+
+    async def __aenter__(self) -> Engine:
         try:
-            async with websockets.connect(url) as socket:
-                await socket.send(json.dumps(entry))
-                async for text in socket:
-                    message = json.loads(text)
-                    kind, code, you = message["type"], message.get("code"), message.get("you")
-                    if kind == "joined":
-                        print("room", message["room"], flush=True)
-                        entry = {"type": "resume", "room": message["room"], "token": message["token"]}
-                    elif kind == "state" and message["turn"] == you:
-                        # A state may come twice. The guards turn the second move into a harmless "stale".
-                        guards = {"game": message["game"], "ply": len(message["moves"])}
-                        await socket.send(json.dumps({"type": "move", "cell": choose(message), **guards}))
-                    elif kind == "state" and message["status"] == "finished":
-                        if reported_game != message["game"]:
-                            reported_game, outcome = message["game"], message["outcome"]
-                            winner = outcome["winner"] or "nobody"
-                            print(f"played {you}, winner {winner} by {outcome['reason']}", flush=True)
-                        if sum(score(message)) >= games:
-                            return message
-                        if not message["players"][you]["wants_new_game"]:
-                            await socket.send(json.dumps({"type": "new_game", "game": message["game"]}))
-                    elif code == "room_not_found" and first_request["type"] == "match":
-                        # A place in the queue does not outlive its connection, so ask for a new one.
-                        entry, reported_game, why = first_request, 0, message["message"]
-                        break
-                    elif code in ("unavailable", "rate_limited"):
-                        why = message["message"]
-                        break
-                    elif kind == "error" and code not in ("stale", "not_playing"):  # Those only mean "too late".
-                        sys.exit(f"{code}: {message['message']}")
-        except websockets.InvalidURI as error:
-            sys.exit(str(error))
-        except (OSError, EOFError, asyncio.TimeoutError, websockets.WebSocketException) as error:
-            why = str(error) or type(error).__name__
-        print(f"reconnecting to {url}: {why}", file=sys.stderr)
-        await asyncio.sleep(random.uniform(0.2, 0.8))
+            words = [os.path.expanduser(word) for word in shlex.split(self.command)] or [""]
+            self.process = subprocess.Popen(
+                words, 0, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True, **self.popen_options
+            )
+        except (OSError, ValueError) as error:
+            raise Stop(f"cannot start {self.command!r}: {error}") from None
+        self.output = asyncio.StreamReader()
+        try:
+            self.pipe, _ = await asyncio.get_running_loop().connect_read_pipe(
+                lambda: asyncio.StreamReaderProtocol(self.output), self.process.stdout
+            )
+        except asyncio.CancelledError:
+            self.kill()
+            raise
+        return self
+
+    async def __aexit__(self, *exception: object) -> None:
+        self.kill()
+        self.pipe.close()
+
+    def kill(self) -> None:
+        with contextlib.suppress(ProcessLookupError, PermissionError):
+            os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.wait()
+        self.process.stdin.close()
+
+    async def think(self, state: Message) -> int:
+        cells = {place_of(cell): cell for cell in state["legal"]}
+        last_move = place_of(state["moves"][-1]) if state["moves"] else "-1 -1"
+        with contextlib.suppress(BrokenPipeError):  # Its output says what became of it.
+            self.process.stdin.write("\n".join([last_move, str(len(cells)), *cells, ""]).encode())
+        try:
+            line = (await self.output.readline()).decode(errors="replace")
+        except ValueError:
+            raise Fault("bad_output", "it printed a line of more than 64 KiB") from None
+        if not line:
+            raise Fault("crash", "it ended without answering")
+        answer = re.match(r"\s*(-?\d{1,9})\s+(-?\d{1,9})", line)
+        if not answer:
+            raise Fault("bad_output", f"it printed {line.rstrip()[:80]!r}, which is not ROW COLUMN")
+        place = f"{int(answer[1])} {int(answer[2])}"
+        if place not in cells:
+            raise Fault("illegal_move", f"it played {place}, and the legal moves were {', '.join(cells)}")
+        return cells[place]
+
+
+def bypass_proxy_if_local(url: str) -> None:
+    """From version 15, websockets would send even this through http_proxy."""
+    if urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1"):
+        os.environ["no_proxy"] = "*"
+
+
+class Link:
+    """A connection that comes back by itself, to the same seat. It gives up after `most_tries` failures in a row."""
+
+    def __init__(self, url: str, most_tries: float = math.inf) -> None:
+        self.url, self.most_tries = url, most_tries
+        self.socket: Any = None
+        self.ids = itertools.count()
+        self.entry: Message = {}  # What a new connection starts with.
+        self.seek: Message | None = None  # The match request, until it has found an opponent.
+        self.state: Message = {}
+        self.reading: asyncio.Task[Message] | None = None
+        bypass_proxy_if_local(url)
+
+    async def send(self, request: Message) -> None:
+        """It is lost if the link is down. A state follows each return, and prompts it again."""
+        with contextlib.suppress(OSError, WebSocketException):
+            if self.socket:
+                await self.socket.send(json.dumps(request))
+
+    async def close(self) -> None:
+        if self.reading and self.reading is not asyncio.current_task():
+            self.reading.cancel()
+        socket, self.socket = self.socket, None
+        if socket:
+            await socket.close()
+
+    async def receive(self) -> Message:
+        for tries in itertools.count(1):
+            try:
+                if not self.socket:
+                    waits = dict.fromkeys(["open_timeout", "ping_interval", "ping_timeout"], PATIENCE_SECONDS)
+                    connect = websockets.connect  # type: ignore[attr-defined]  # Version 10 hides it from mypy.
+                    self.socket = await connect(self.url, close_timeout=1, **waits)
+                    await self.send(self.entry)
+                message = json.loads(await self.socket.recv())
+                if message.get("code") not in ("unavailable", "rate_limited"):
+                    break
+                why = message["message"]
+            except InvalidURI as error:
+                raise Stop(str(error)) from None
+            except (OSError, EOFError, asyncio.TimeoutError, WebSocketException) as error:
+                why = str(error) or type(error).__name__
+            await self.close()
+            if tries >= self.most_tries:
+                raise Stop(f"cannot play at {self.url}: {why}")
+            print(f"reconnecting to {self.url}: {why}", file=sys.stderr)
+            await asyncio.sleep(random.uniform(0.2, 0.8))
+
+        if message["type"] == "joined":
+            self.entry = {"type": "resume", "room": message["room"], "token": message["token"]}
+        elif message.get("code") == "room_not_found" and self.seek:
+            self.entry = self.seek  # A place in the queue does not outlive its connection, so ask for a new one.
+            await self.send(self.entry)
+        elif message.get("code") == "not_started":
+            await asyncio.sleep(message["retry_after_ms"] / 1000)
+            await self.send(self.entry)
+        elif message["type"] == "error" and message["code"] not in TOO_LATE:
+            raise Stop(message["message"], message["code"])
+        return message
+
+    async def ask(self, request: Message) -> Message:
+        """Returns the reply, however often the request has to be sent."""
+        number = next(self.ids)
+        self.entry = {**request, "id": number}
+        self.seek = self.entry if request["type"] == "match" else None
+        await self.send(self.entry)
+        while True:
+            reply = await self.receive()
+            if reply.get("id") == number and reply.get("code") != "not_started":
+                return reply
+
+    async def read_state(self) -> Message:
+        while (message := await self.receive())["type"] != "state":
+            pass
+        self.state = message
+        if message["status"] != "waiting":
+            self.seek = None
+        return message
+
+    async def next_state(self, *or_until: asyncio.Task[Any], timeout: float | None = None) -> Message:
+        """The next state, or the same one again if a task ends or the time passes first."""
+        reading = self.reading = self.reading or asyncio.create_task(self.read_state())
+        await asyncio.wait([reading, *or_until], timeout=timeout, return_when=asyncio.FIRST_COMPLETED)
+        if not reading.done():
+            return self.state
+        self.reading = None
+        return reading.result()
+
+
+def opponent_in(state: Message) -> Message:
+    return state["players"]["O" if state["you"] == "X" else "X"]
+
+
+async def play_game(link: Link, think: Think) -> Fault | None:
+    """Plays from `link.state` to the game's end. An engine's fault is answered by resigning, and is returned."""
+    state, fault = link.state, None
+    turns: dict[int, asyncio.Task[int]] = {}  # A state may come many times, but each turn is thought about once.
+    try:
+        while state["status"] == "playing":
+            game, ply, opponent = state["game"], len(state["moves"]), opponent_in(state)
+            if state["turn"] == state["you"] and ply not in turns:
+                turns[ply] = asyncio.create_task(think(state))
+            thinking = [turns[ply]] if ply in turns and not turns[ply].done() else []
+            if ply in turns and not thinking:
+                try:  # The guards turn a repeated move into a harmless "stale".
+                    await link.send({"type": "move", "cell": turns[ply].result(), "game": game, "ply": ply})
+                except Fault as error:
+                    fault = error
+                    await link.send({"type": "resign", "game": game})
+            for wish in ("undo", "new_game"):
+                if opponent[f"wants_{wish}"]:
+                    await link.send({"type": wish, "accept": False, "game": game})
+
+            grace_ms, before = opponent["grace_ms"], state
+            if grace_ms == 0:
+                await link.send({"type": "claim", "game": game})
+            state = await link.next_state(*thinking, timeout=grace_ms / 1000 if grace_ms else None)
+            if grace_ms and state is before:
+                await link.send({"type": "sync"})  # The server does not announce the end of a grace.
+    finally:
+        for turn in turns.values():
+            turn.cancel()
+    return fault
+
+
+async def take_seat(link: Link, request: Message) -> None:
+    """Returns once the game has begun."""
+    await link.ask(request)
+    room = None
+    while True:
+        state = await link.next_state()
+        if state["room"] != room:
+            room = state["room"]
+            print("room", room, flush=True)
+        if state["status"] != "waiting":
+            return
+
+
+async def agree_rematch(link: Link) -> None:
+    state, game = link.state, link.state["game"]
+    offered_on = None  # An offer lapses with its connection, so only on the same one does its end mean a refusal.
+    while state["game"] == game:
+        if state["players"][state["you"]]["wants_new_game"]:
+            offered_on = link.socket
+        elif offered_on and offered_on is link.socket:
+            raise Stop("stopping: the opponent declined another game")
+        else:
+            await link.send({"type": "new_game", "game": game})
+        is_away, before = not opponent_in(state)["connected"] and not state["correspondence"], state
+        state = await link.next_state(timeout=2 * PATIENCE_SECONDS if is_away else None)
+        if state is before and link.socket:
+            raise Stop("stopping: the opponent has left")
+
+
+async def play_and_report(link: Link, command: str | None, begin: Callable[[], Coroutine[Any, Any, None]]) -> str:
+    """Plays the game that `begin` leads to, and returns "won", "lost" or "drawn"."""
+    async with contextlib.AsyncExitStack() as stack:
+        # An engine starts first, so that as little as possible of its start is on the clock.
+        think = choose_in_thread if command is None else (await stack.enter_async_context(Engine(command))).think
+        await begin()
+        fault = await play_game(link, think)
+    if fault:
+        print(f"the engine forfeits by {fault}", file=sys.stderr)
+    you, outcome = link.state["you"], link.state["outcome"]
+    print(f"played {you}, winner {outcome['winner'] or 'nobody'} by {outcome['reason']}", flush=True)
+    return {you: "won", None: "drawn"}.get(outcome["winner"], "lost")
+
+
+async def results(link: Link, args: argparse.Namespace) -> AsyncIterator[str]:
+    """Plays the games that the command line asks for."""
+    clock = None if args.move_ms is None else {"initial_ms": args.move_ms, "per_move": True}
+    given = {"name": args.name, "variant": args.variant, "level": args.level, "clock": clock}
+    settings = {field: value for field, value in given.items() if value is not None}
+    token = secrets.token_urlsafe(16)  # With a token of our own, a request whose reply was lost can be sent again.
+    request = {
+        "create": {"type": "create", **settings},
+        "computer": {"type": "create", "opponent": "bot", **settings},
+        "join": {"type": "join", "room": args.code, "name": args.name, "token": token},
+        "match": {"type": "match", "token": token, **settings},
+        "tournament": {"type": "match", "tournament": args.code, "token": token},
+    }[args.mode]
+
+    if args.mode == "tournament":
+        if args.engine is not None:
+            async with Engine(args.engine):  # An entrant who can never play would keep the others waiting.
+                pass
+        entered = await link.ask({"type": "enter", "tournament": args.code, "name": args.name, "token": token})
+        print(f"entered {entered['tournament']} as entrant {entered['you']}", flush=True)
+    while args.forever or args.mode == "tournament":
+        try:
+            yield await play_and_report(link, args.engine, lambda: take_seat(link, request))
+        except Stop as stop:
+            if stop.code == "tournament_over":
+                return
+            if stop.code not in ("room_not_found", "server_full"):
+                raise
+            print(stop, file=sys.stderr)
+            await asyncio.sleep(1)
+        await link.ask({"type": "leave"})
+
+    yield await play_and_report(link, args.engine, lambda: take_seat(link, request))
+    for _ in range(1, args.games or 1):
+        yield await play_and_report(link, args.engine, lambda: agree_rematch(link))
+
+
+async def play(args: argparse.Namespace) -> None:
+    link, score = Link(args.url), Counter[str]()
+    try:
+        async for result in results(link, args):
+            score[result] += 1
+    finally:
+        if score and (args.games or args.forever or args.mode == "tournament"):
+            print(f"score: {score['won']} won, {score['lost']} lost, {score['drawn']} drawn")
+        await link.close()
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Plays tic-tac-toe on a server.")
-    parser.add_argument("mode", choices=["create", "join", "match", "computer"])
-    parser.add_argument("code", nargs="?", help="the room to join")
+    parser.add_argument("mode", choices=["create", "join", "match", "computer", "tournament"])
+    parser.add_argument("code", nargs="?", help="the room to join, or the tournament to enter")
     parser.add_argument("--url", default="ws://localhost:8080/ws")
     parser.add_argument("--name", default="bot.py")
-    parser.add_argument("--variant", help="recursive (default), classic, three_marks or ultimate")
+    parser.add_argument("--engine", metavar="COMMAND", help="a program that chooses the moves, in place of choose()")
+    parser.add_argument("--variant", help="recursive (default), or another that the server has, such as ultimate")
     parser.add_argument("--level", help="the computer's: easy, medium (default), hard, and perfect or expert")
     parser.add_argument("--games", type=int, metavar="N", help="play N games, then print the score")
     parser.add_argument("--move-ms", type=int, metavar="MS", help="whoever takes longer over a move loses")
+    parser.add_argument("--forever", action="store_true", help="with match: seek a new opponent after each game")
     args = parser.parse_intermixed_args()
     if args.games is not None and args.games < 1:
         parser.error("--games must be 1 or more")
-    if urlsplit(args.url).hostname in ("localhost", "127.0.0.1", "::1"):
-        os.environ["no_proxy"] = "*"  # From version 15, websockets would send even this through http_proxy.
+    if args.mode in ("join", "tournament") and not args.code:
+        parser.error(f"{args.mode} needs a code")
+    if args.forever and args.mode != "match":
+        parser.error("--forever goes only with match")
+    if args.games and (args.forever or args.mode == "tournament"):
+        parser.error("--games goes with neither --forever nor a tournament")
 
-    clock = None if args.move_ms is None else {"initial_ms": args.move_ms, "per_move": True}
-    given = {"variant": args.variant, "level": args.level, "clock": clock}
-    settings = {field: value for field, value in given.items() if value is not None}
-    request = {
-        "create": {"type": "create", **settings},
-        # With a token of our own, a join whose reply was lost can be sent again.
-        "join": {"type": "join", "room": args.code, "token": secrets.token_urlsafe(16)},
-        "match": {"type": "match", **settings},
-        "computer": {"type": "create", "opponent": "bot", **settings},
-    }[args.mode]
-    state = asyncio.run(play(args.url, {**request, "name": args.name}, args.games or 1))
-    if args.games:
-        print("score: {} won, {} lost, {} drawn".format(*score(state)))
+    for name in ("SIGINT", "SIGTERM", "SIGHUP"):  # Each ends the program in a way that ends its engine too.
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
+            signal.signal(getattr(signal, name), signal.default_int_handler)
+    try:
+        asyncio.run(play(args))
+    except Stop as stop:
+        sys.exit(str(stop))
+    except KeyboardInterrupt:
+        sys.exit(130)
 
 
 if __name__ == "__main__":

@@ -78,7 +78,8 @@ class Connection:
         connect = http.client.HTTPSConnection if address.scheme == "wss" else http.client.HTTPConnection
         client = connect(address.netloc)
         upgrade = {"Connection": "Upgrade", "Upgrade": "websocket", "Sec-WebSocket-Version": "13"}
-        client.request("GET", address.path, headers={**upgrade, "Sec-WebSocket-Key": base64.b64encode(os.urandom(16))})
+        key = base64.b64encode(os.urandom(16)).decode()
+        client.request("GET", address.path, headers={**upgrade, "Sec-WebSocket-Key": key})
         status = client.getresponse().status
         if status != http.client.SWITCHING_PROTOCOLS:
             raise ConnectionError(f"the address answers HTTP {status}, and is no WebSocket")

@@ -6,7 +6,7 @@ import { enter } from "../support/client.js";
 import { freePort } from "../support/ports.js";
 import { defer, startServer } from "../support/server.js";
 import { until } from "../support/wait.js";
-import { roomOf, startBot, stateOf } from "./bots.js";
+import { playToTheEnd, roomOf, startBot, stateOf } from "./bots.js";
 
 /** The bot must end well, and tell of its last room's game just what the server does. */
 async function assertFinishes(server, bot, file) {
@@ -18,14 +18,6 @@ async function assertFinishes(server, bot, file) {
   assert.match(state.outcome.reason, /^(line|repetition)$/);
   assert.equal(report, `played ${mark}, winner ${state.outcome.winner} by ${state.outcome.reason}`);
   return state;
-}
-
-async function playToTheEnd(client) {
-  for (;;) {
-    const state = await client.stateWhere(({ status, turn, you }) => status === "finished" || turn === you);
-    if (state.status === "finished") return;
-    assert.equal((await client.request({ type: "move", cell: state.legal[0] })).type, "state");
-  }
 }
 
 for (const [file, other] of [
@@ -140,6 +132,7 @@ for (const [file, other] of [
         [["--gmes", "2"], /--gmes/],
         [["--variant", "chess"], /variant must be/],
         [["--level", "easy"], /level/],
+        [["--forever"], /--forever goes only with match/],
       ]) {
         const { code, stderr } = await startBot(t, server, file, "create", ...flags).ended;
         assert.ok(code > 0, stderr);

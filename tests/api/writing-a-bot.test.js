@@ -3,10 +3,10 @@ import assert from "node:assert/strict";
 import { readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
-import { blocksOf, inShell } from "../support/manual.js";
+import { blocksOf } from "../support/manual.js";
 import { startProgram } from "../support/program.js";
 import { root, scratchFolder, startServer } from "../support/server.js";
-import { NODE_PATH, python, roomOf, startBot } from "./bots.js";
+import { python, roomOf, startBot } from "./bots.js";
 import { assertDocumented } from "./schema.js";
 
 const blocks = (heading, language) => blocksOf("writing-a-bot.md", heading, language);
@@ -15,12 +15,11 @@ const blocks = (heading, language) => blocksOf("writing-a-bot.md", heading, lang
 function terminal(t, server) {
   const cwd = scratchFolder(t);
   symlinkSync(join(root, "protocol"), join(cwd, "protocol"));
-  const start = (block, room) => {
+  writeFileSync(join(cwd, "mine.py"), blocks("A first engine", "python")[0]);
+  const start = (block) => {
     // With exec, the end of the test stops the bot itself and not only its shell.
-    const script = block.replace(/^(python3|node) (.*)$/gm, (_, program, rest) => {
-      return `exec "${program === "node" ? process.execPath : python}" ${rest} --url ${server.wsUrl}`;
-    });
-    return startProgram(t, inShell(script, server, room), { cwd, env: { NODE_PATH, no_proxy: "127.0.0.1" } });
+    const script = block.replace(/^python3 (.*)$/gm, `exec "${python}" $1 ${server ? `--url ${server.wsUrl}` : ""}`);
+    return startProgram(t, ["bash", "-e", "-c", script], { cwd, env: { no_proxy: "127.0.0.1" } });
   };
   return { start, cwd };
 }
@@ -33,14 +32,27 @@ async function outputOf(program) {
 
 const scoreIn = (output) => /score: (\d+) won, (\d+) lost, (\d+) drawn\n$/.exec(output).slice(1).map(Number);
 
-test("a first bot plays 100 games, and does far better with the page's choose()", async (t) => {
+test("one command ranks the first engine against the built-in levels", async (t) => {
+  const output = await outputOf(terminal(t).start(blocks("A first engine")[0]));
+  const rows = [...output.matchAll(/^\d +(\w+) +(\d+) +(\d+) +(\d+) .* (\d+) +\d+ ms$/gm)];
+  assert.deepEqual(rows.map(([, name]) => name).sort(), ["easy", "hard", "medium", "mine"]);
+  assert.equal(rows[0][1], "hard");
+  for (const [, , won, drawn, lost, faults] of rows) assert.deepEqual([+won + +drawn + +lost, faults], [30, "0"]);
+});
+
+test("bot.py plays the first engine on a server", async (t) => {
+  const output = await outputOf(terminal(t, await startServer(t)).start(blocks("Playing on a server")[0]));
+  assert.match(output, /^played X, winner \w+ by (line|draw)$/m);
+});
+
+test("a copy of bot.py plays 100 games, and does far better with the page's choose()", async (t) => {
   const { start, cwd } = terminal(t, await startServer(t, ["--store", "memory"]));
-  const [commands] = blocks("A first bot");
+  const [commands] = blocks("Using the whole state");
   const [won, lost, drawn] = scoreIn(await outputOf(start(commands)));
   assert.equal(won + lost + drawn, 100);
 
   const file = join(cwd, "mybot.py");
-  const [better] = blocks("A first bot", "python");
+  const [better] = blocks("Using the whole state", "python");
   writeFileSync(file, readFileSync(file, "utf8").replace(/^def choose.*\n(?: .*\n)+/m, better));
   const [wonNow, lostNow] = scoreIn(await outputOf(start(commands.replace(/^cp .*/, ""))));
   // A random bot's lead is 0 give or take 9, and this one's is 89 give or take 4.
@@ -49,14 +61,13 @@ test("a first bot plays 100 games, and does far better with the page's choose()"
 
 test("the two bots play 20 games of ultimate at 200 ms a move, and the export has all 20", async (t) => {
   const server = await startServer(t);
-  const { start, cwd } = terminal(t, server);
-  const [create, joinIt, exportIt] = blocks("A match between two bots");
-  const host = start(create);
+  const flags = ["--name", "Ada", "--variant", "ultimate", "--move-ms", "200", "--games", "20"];
+  const host = startBot(t, server, "bot.py", "create", ...flags);
   const room = await roomOf(host);
-  const [hostSaid, guestSaid] = await Promise.all([host, start(joinIt, room)].map(outputOf));
-  await outputOf(start(exportIt, room));
+  const guest = startBot(t, server, "bot.mjs", "join", room, "--name", "Bo", "--games", "20");
+  const [hostSaid, guestSaid] = await Promise.all([host, guest].map(outputOf));
 
-  const history = JSON.parse(readFileSync(join(cwd, "games.json"), "utf8"));
+  const history = await (await fetch(`${server.url}/api/rooms/${room}/games`)).json();
   assertDocumented(history);
   assert.deepEqual(
     history.games.map(({ game, variant, players }) => [game, variant, players.X.name]),
@@ -90,5 +101,6 @@ test("the agent learns three marks, at the rates that the page shows", async (t)
   const { start } = terminal(t, await startServer(t, flags.split(" ")));
   // With -S, Python sees no installed package.
   const output = await outputOf(start(learn.replace("python3 ", "python3 -S ")));
-  assert.equal(output, blocks("Training at full speed", "text")[0]);
+  const reports = output.split(/^/m);
+  assert.equal(reports[0] + reports.at(-1), blocks("Training at full speed", "text")[0]);
 });

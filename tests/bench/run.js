@@ -8,6 +8,7 @@ import { lastRelease } from "../support/release.js";
 import { root } from "../support/server.js";
 import { fixed } from "./figures.js";
 import { Rig } from "./rig.js";
+import { arena } from "./scenarios/arena.js";
 import { cost, crowd, peers } from "./scenarios/cost.js";
 import { engine, majority, strength } from "./scenarios/engine.js";
 import { latency, spectators } from "./scenarios/latency.js";
@@ -37,13 +38,14 @@ const SCENARIOS = {
   soak,
   strength,
   majority,
+  arena,
 };
 /** These take ten minutes or more, so they run only when named. */
-const LONG_SCENARIOS = ["strength", "majority"];
+const LONG_SCENARIOS = ["strength", "majority", "arena"];
 
 const USAGE = `Usage: ./run bench [options] [scenario...]
 
-Scenarios, of which all but ${LONG_SCENARIOS.join(" and ")} run by default:
+Scenarios, of which all but ${LONG_SCENARIOS.join(", ")} run by default:
 ${Object.entries(SCENARIOS)
   .map(([name, { title }]) => `  ${name.padEnd(18)}${title}`)
   .join("\n")}

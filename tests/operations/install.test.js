@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import test from "node:test";
+import { python } from "../api/bots.js";
 import { blocksOf } from "../support/manual.js";
 import { runProgram } from "../support/program.js";
 import { root, scratchFolder } from "../support/server.js";
@@ -19,6 +20,15 @@ async function install(t) {
 
 test("cmake --install gives a program that serves a game from an empty folder", async (t) => {
   await assertServesAGame(t, await launch(t, [join(await install(t), "usr/bin/tictactoe-server"), ...ANY_PORT]));
+});
+
+test("the installed arena plays with the installed program", async (t) => {
+  const usr = join(await install(t), "usr");
+  const arena = join(usr, "share/doc/tictactoe-server/protocol/examples/arena.py");
+  const env = { PATH: join(usr, "bin") };
+  const { code, stdout, stderr } = await runProgram(t, [python, arena, "easy", "perfect"], { env });
+  assert.equal(code, 0, stderr);
+  assert.match(stdout, /of 2 games were distinct/);
 });
 
 test("the systemd unit is sound, confined and not enabled", async (t) => {

@@ -1,0 +1,127 @@
+#!/usr/bin/env python3
+"""Runs a round robin among engines, as a tournament on a server, and prints the table."""
+
+from __future__ import annotations
+
+import argparse
+import asyncio
+import contextlib
+import json
+import math
+import os
+import re
+import shlex
+import signal
+import sys
+from collections import Counter
+from pathlib import Path
+
+from arena_contest import Contest, Site
+from arena_processes import Processes, find_server
+from arena_report import Entrant, report, standings_of
+from bot import Message, Stop
+
+# An engine has time to start, then a second for its first move and 100 ms for each other, with some to spare.
+DEFAULT_CLOCK = {"initial_ms": 2000, "increment_ms": 150}
+MOST_GAMES = 20_000  # A server ends a tournament there.
+INTERRUPTED = 130
+
+
+def read_command_line() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("entrants", nargs="+", metavar="NAME=COMMAND", help="or a built-in level, such as expert")
+    parser.add_argument("--variant", default="recursive", help="default: %(default)s")
+    parser.add_argument("--games", type=int, default=2, metavar="N", help="for each pair (default: %(default)s)")
+    parser.add_argument("--move-ms", type=int, metavar="MS", help="for each move (default: 2 s, and 150 ms a move)")
+    parser.add_argument("--url", help="a server to play on (default: one of its own)")
+    parser.add_argument("--output", type=Path, metavar="FILE", help="write the standings and the games as JSON")
+    args = parser.parse_intermixed_args()
+    if len(args.entrants) < 2:
+        parser.error("a tournament needs two entrants")
+    if args.games < 1:
+        parser.error("--games must be 1 or more")
+    if args.games * math.comb(len(args.entrants), 2) > MOST_GAMES:
+        parser.error(f"a tournament holds at most {MOST_GAMES} games, so lower --games")
+    if args.output:
+        target = args.output if args.output.exists() else args.output.parent
+        if args.output.is_dir() or not os.access(target, os.W_OK):
+            parser.error(f"cannot write {args.output}")
+    return args
+
+
+def read_entrants(texts: list[str], variant: Message) -> list[Entrant]:
+    """A name that comes again is numbered, so that an engine can play itself."""
+    entrants, uses = [], Counter[str]()
+    for text in texts:
+        name, equals, command = (part.strip() for part in text.partition("="))
+        if not equals and name.lower() in variant["levels"]:
+            name = name.lower()
+            command = shlex.join([find_server(), "--engine", name, "--variant", variant["variant"]])
+        if not name or not command:
+            levels = ", ".join(variant["levels"])
+            raise Stop(f"{text!r} is neither NAME=COMMAND nor a level of {variant['variant']}: {levels}")
+        uses[name] += 1
+        entrants.append(Entrant(name if uses[name] == 1 else f"{name} {uses[name]}", command))
+    return entrants
+
+
+def site_at(url: str) -> Site:
+    """Either of a server's addresses will do: its page's, or its WebSocket's."""
+    address = re.fullmatch(r"(?:ws|http)(s?://[^?#]+?)(?:/ws)?/?(?:[?#].*)?", url.strip())
+    if not address:
+        raise Stop(f"{url} isn't a server's URL, such as ws://localhost:8080/ws")
+    return Site(page=f"http{address[1]}", socket=f"ws{address[1]}/ws")
+
+
+async def run(args: argparse.Namespace, processes: Processes) -> int:
+    site = site_at(args.url or processes.start_server())
+    variants = {each["variant"]: each for each in (await site.get("variants"))["variants"]}
+    variant = variants.get(args.variant.strip().lower())
+    if not variant:
+        raise Stop(f"--variant must be one of {', '.join(variants)}")
+    entrants = read_entrants(args.entrants, variant)
+    for entrant in entrants:
+        async with processes.engine(entrant.command):  # One that cannot be started is refused before any game.
+            pass
+
+    clock = DEFAULT_CLOCK if args.move_ms is None else {"initial_ms": args.move_ms, "per_move": True}
+    contest = Contest(site, processes, entrants, args.games)
+    await contest.open({"variant": variant["variant"], "clock": clock})
+    print(f"watch at {site.page}/?tournament={contest.code}", flush=True)
+    status = 0
+    try:
+        await contest.play()
+    except asyncio.CancelledError:
+        print("\ninterrupted: the table has the games that were finished", file=sys.stderr)
+        status = INTERRUPTED
+    except Stop as stop:
+        print(f"\nstopped early: {stop}", file=sys.stderr)
+        status = 1
+
+    games = await contest.close()
+    print(report(entrants, games), flush=True)
+    if args.output:
+        args.output.write_text(json.dumps({"standings": standings_of(entrants, games), "games": games}) + "\n")
+    return status
+
+
+async def run_until_signalled(args: argparse.Namespace) -> int:
+    with contextlib.closing(Processes()) as processes:
+        running = asyncio.create_task(run(args, processes))
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            if number == signal.SIGINT or signal.getsignal(number) != signal.SIG_IGN:  # nohup is obeyed.
+                asyncio.get_running_loop().add_signal_handler(number, running.cancel)
+        return await running
+
+
+def main() -> None:
+    try:
+        sys.exit(asyncio.run(run_until_signalled(read_command_line())))
+    except (Stop, OSError) as error:
+        sys.exit(str(error))
+    except asyncio.CancelledError:
+        sys.exit(INTERRUPTED)
+
+
+if __name__ == "__main__":
+    main()
