@@ -21,7 +21,7 @@ from arena_processes import Processes, find_server
 from arena_report import Entrant, report, standings_of
 from bot import Message, Stop
 
-# An engine has time to start, then a second for its first move and 100 ms for each other, with some to spare.
+# An engine has a second for its first move and 100 ms for each other, with some to spare.
 DEFAULT_CLOCK = {"initial_ms": 2000, "increment_ms": 150}
 MOST_GAMES = 20_000  # A server ends a tournament there.
 INTERRUPTED = 130
@@ -99,9 +99,9 @@ async def run(args: argparse.Namespace, processes: Processes) -> int:
         status = 1
 
     games = await contest.close()
-    print(report(entrants, games), flush=True)
     if args.output:
         args.output.write_text(json.dumps({"standings": standings_of(entrants, games), "games": games}) + "\n")
+    print(report(entrants, games), flush=True)
     return status
 
 

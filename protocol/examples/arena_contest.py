@@ -140,6 +140,7 @@ class Contest:
     async def play_pair(self, links: list[Link], pair: list[Entrant]) -> None:
         start = self.processes.engine
         async with start(pair[0].command) as first, start(pair[1].command) as second:
+            await together(first.finish_starting(), second.finish_starting())
             if not await self.seat(links, pair):
                 return await self.remove_strangers()
             await together(self.play_side(links[0], first, *pair), self.play_side(links[1], second, *pair[::-1]))

@@ -10,12 +10,14 @@ import shutil
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 from typing import Any, AsyncIterator
 
 from bot import Engine, Stop
 
 KEPT_ERROR_BYTES = 2000
+MOST_SECONDS_TO_START = 1
 SET_PARENT_DEATH_SIGNAL, SET_CHILD_SUBREAPER = 1, 36  # From <linux/prctl.h>.
 
 # Other systems lack it, and there a process escapes if it leaves its engine's group or the arena is killed outright.
@@ -38,6 +40,12 @@ class WatchedEngine(Engine):
     """An engine of which the end of the standard error is kept."""
 
     errors = b""
+
+    async def finish_starting(self) -> None:
+        """Waits until it is idle, so that loading an interpreter is not charged to its first move."""
+        deadline = time.monotonic() + MOST_SECONDS_TO_START
+        while is_busy(self.process.pid) and time.monotonic() < deadline:
+            await asyncio.sleep(0.001)
 
     def read_errors(self) -> None:
         data = self.process.stderr.read(1 << 20)  # None means that there is nothing yet.
@@ -89,7 +97,7 @@ class Processes:
         """Ending one may hand over its own children, so this goes on until there is none."""
         in_use = [self.server, *(engine.process for engine in self.engines)]
         sessions = {process.pid for process in in_use if process}
-        while strays := [child for child in children() if os.getsid(child) not in sessions]:
+        while strays := [child for child in children_of(os.getpid()) if os.getsid(child) not in sessions]:
             for stray in strays:
                 os.kill(stray, signal.SIGKILL)
                 os.waitpid(stray, 0)
@@ -101,7 +109,20 @@ class Processes:
         self.end_strays()
 
 
-def children() -> list[int]:
-    """Only the main thread starts processes, and it is the one that is handed orphans."""
-    listing = Path(f"/proc/self/task/{os.getpid()}/children")
-    return [int(child) for child in listing.read_text().split()] if listing.exists() else []
+def read_threads(pid: int, file: str) -> list[str]:
+    """What Linux says of each thread of a process, or as much of that as was read before the process ended."""
+    texts = []
+    with contextlib.suppress(OSError):
+        for thread in os.listdir(f"/proc/{pid}/task"):
+            texts.append(Path(f"/proc/{pid}/task/{thread}/{file}").read_text(errors="replace"))
+    return texts
+
+
+def children_of(pid: int) -> list[int]:
+    return [int(child) for text in read_threads(pid, "children") for child in text.split()]
+
+
+def is_busy(pid: int) -> bool:
+    """Whether it, or any process that it started, is running or waiting for the disk."""
+    states = [text.rpartition(") ")[2][:1] for text in read_threads(pid, "stat")]
+    return "R" in states or "D" in states or any(map(is_busy, children_of(pid)))

@@ -20,6 +20,7 @@ void run_engine(Variant variant, Level level) {
     throw std::runtime_error(fmt::format("--engine must be one of {} in {}, not {}", fmt::join(offered, ", "),
                                          name_of(variant), name_of(level)));
   }
+  if (level == Level::hard || level == Level::perfect) warm_up_solver(variant);
   // Each process plays one game, so a seed of its own keeps a match from repeating that game.
   play_as_engine(std::cin, std::cout, variant, level, std::random_device()());
 }

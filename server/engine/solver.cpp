@@ -1,8 +1,9 @@
 #include "engine/solver.hpp"
 
+#include <array>
+#include <mutex>
 #include <optional>
 #include <variant>
-#include <vector>
 
 #include "base/ensure.hpp"
 #include "engine/backward_solver.hpp"
@@ -13,18 +14,17 @@ namespace {
 
 using Solver = std::variant<ForwardSolver, BackwardSolver>;
 
-/// By `index_of` each variant. One that is not solved has none.
-const std::vector<std::optional<Solver>>& solvers() {
-  static const auto all = [] {
-    std::vector<std::optional<Solver>> made(names<Variant>.size());
-    for (const Variant variant : all_variants()) {
-      const Method method = rules_of(variant).method;
-      if (method == Method::solve_forwards) made[index_of(variant)] = ForwardSolver(variant);
-      if (method == Method::solve_backwards) made[index_of(variant)] = BackwardSolver(variant);
-    }
-    return made;
-  }();
-  return all;
+/// Each is built when it is first needed, since an engine's process plays only one variant.
+const Solver& solver_of(Variant variant) {
+  static std::array<std::once_flag, names<Variant>.size()> built;
+  static std::array<std::optional<Solver>, names<Variant>.size()> solvers;
+  ensure(is_solved(variant), "only a solved variant has exact values");
+  auto& solver = solvers[index_of(variant)];
+  std::call_once(built[index_of(variant)], [&] {
+    const bool forwards = rules_of(variant).method == Method::solve_forwards;
+    solver = forwards ? Solver(ForwardSolver(variant)) : Solver(BackwardSolver(variant));
+  });
+  return *solver;
 }
 
 }  // namespace
@@ -35,11 +35,15 @@ bool is_solved(Variant variant) {
 }
 
 Value value_of(const Game& game, Cell cell) {
-  const auto& solver = solvers()[index_of(game.variant())];
-  ensure(solver.has_value(), "only a solved variant has exact values");
-  return std::visit([&](const auto& each) { return each.value_of(game, cell); }, *solver);
+  return std::visit([&](const auto& solver) { return solver.value_of(game, cell); }, solver_of(game.variant()));
 }
 
-void warm_up_solver() { solvers(); }
+void warm_up_solver(Variant variant) {
+  if (is_solved(variant)) solver_of(variant);
+}
+
+void warm_up_solver() {
+  for (const Variant variant : all_variants()) warm_up_solver(variant);
+}
 
 }  // namespace ttt

@@ -98,6 +98,13 @@ for (const [kind, turn] of Object.entries(FAULTS)) {
   });
 }
 
+test("a game waits for an engine that is still starting", async (t) => {
+  // It counts for a while, says whether its turn has come meanwhile, and crashes so that this is reported.
+  const start = "for ((i = 0; i < 20000; i++)); do :; done; read -t 0 && echo late >&2 || echo ready >&2; read";
+  const { stderr } = await finish(startArena(t, "easy", `slow=bash -c '${start}'`));
+  assert.deepEqual(stderr.match(/stderr: .*/g), ["stderr: ready", "stderr: ready"]);
+});
+
 test("what cannot be played is refused before any game", async (t) => {
   for (const [args, cause] of [
     [["easy", "mine=./no-such-engine"], /cannot start '.\/no-such-engine'/],
