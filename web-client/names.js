@@ -9,12 +9,12 @@ const LONGEST_IN_A_SENTENCE = 20;
 /** A flag, or a character with all that is joined to it. Firefox 115 has no `Intl.Segmenter`. */
 const CHARACTER = /\p{RI}{2}|.(?:\p{M}|\p{EMod}|[\u{e0020}-\u{e007f}]|\u200d.?)*/gsu;
 
-/** Cuts a name at its end and between whole characters, by default to the server's limit. @param {string} typed */
-export function fitName(typed, limit = MAX_CODE_POINTS) {
+/** Cuts a name to the server's limit, at its end and between whole characters. @param {string} typed */
+export function fitName(typed) {
   const name = typed.replace(/\p{Cc}/gu, " ").replace(/\p{Cs}/gu, "");
   let fitted = "";
   for (const character of name.match(CHARACTER) ?? []) {
-    if ([...(fitted + character)].length > limit) break;
+    if ([...(fitted + character)].length > MAX_CODE_POINTS) break;
     fitted += character;
   }
   return fitted;
@@ -26,7 +26,8 @@ export function calledBy(player, limit = MAX_CODE_POINTS) {
   // An older server in the same cluster passes on characters that reorder the text around a name.
   const whole = player?.name?.replace(/[\p{Bidi_Control}\p{Zl}\p{Zp}]/gu, "") ?? "";
   if (!/[^\s\p{Default_Ignorable_Code_Point}]/u.test(whole)) return null;
-  const name = [...whole].length > limit ? `${fitName(whole, limit - 1)}…` : whole;
+  const characters = whole.match(CHARACTER) ?? [];
+  const name = characters.length > limit ? `${characters.slice(0, limit - 1).join("")}…` : whole;
   // Scripts from Hebrew onwards include those written right to left, which would take nearby words with them.
   return /[\u0590-\u{10ffff}]/u.test(whole) ? `\u2068${name}\u2069` : name;
 }

@@ -12,6 +12,8 @@ test("a name is cut between whole characters", () => {
 test("sentences shorten long names, and keep them apart", () => {
   const players = { X: { name: "Wolfgang Amadeus Mozart" }, O: { name: "Wolfgang Amadeus Moser" } };
   assert.deepEqual(namesOf(players), { X: "Wolfgang Amadeus Mo… (X)", O: "Wolfgang Amadeus Mo… (O)" });
+  const accented = "e\u0301\u0302".repeat(10);
+  assert.equal(namesOf({ X: { name: accented }, O: null }).X, accented);
 });
 
 test("entrants with equal names, or none, are told apart", () => {
