@@ -4,7 +4,7 @@
 #include <string_view>
 #include <variant>
 
-#include "room/error.hpp"
+#include "protocol/encode.hpp"
 
 namespace ttt {
 
