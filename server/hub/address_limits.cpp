@@ -77,10 +77,14 @@ Millis AddressLimits::book_new_game(const Address& address, bool store_nearly_fu
   return wait;
 }
 
-void AddressLimits::cancel_new_game(const Address& address) {
-  Entry& entry = touch(address);
-  entry.new_games.give_back(new_game_rate);
-  entry.last_games.give_back(last_game_rate);
+void AddressLimits::after_booked_wait(const SessionPtr& session, Millis wait, std::function<void()> go_on) {
+  if (wait == Millis::zero()) return go_on();
+  session->hold(wait, [this, session, go_on = std::move(go_on)] {
+    if (session->is_open()) return go_on();
+    Entry& entry = touch(session->address);
+    entry.new_games.give_back(new_game_rate);
+    entry.last_games.give_back(last_game_rate);
+  });
 }
 
 Millis AddressLimits::book_http_request(const Address& address, bool is_handshake) {

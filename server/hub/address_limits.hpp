@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <deque>
+#include <functional>
 #include <list>
 #include <map>
 #include <optional>
@@ -10,6 +11,7 @@
 #include "base/address.hpp"
 #include "base/event_loop.hpp"
 #include "base/token_bucket.hpp"
+#include "hub/session.hpp"
 #include "room/error.hpp"
 
 namespace ttt {
@@ -37,8 +39,8 @@ class AddressLimits {
 
   /// Books the address's next free moment for a new game, and gives the time until then.
   [[nodiscard]] Millis book_new_game(const Address& address, bool store_nearly_full);
-  /// For one whose connection closed while it waited.
-  void cancel_new_game(const Address& address);
+  /// Calls `go_on` once `session` has waited for the game that it booked. If it goes first, the booking is given back.
+  void after_booked_wait(const SessionPtr& session, Millis wait, std::function<void()> go_on);
 
   /// Books the address's next free moment for an HTTP request, and gives the time until then.
   /// WebSocket handshakes have an allowance of their own, so that a player does not wait for a neighbour's downloads.

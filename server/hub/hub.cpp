@@ -125,18 +125,17 @@ void Hub::handle(const SessionPtr& session, Match match) {
   matchmakers_[index_of(match.variant)].add({session, std::move(match.name), std::move(token)});
 }
 
-void Hub::handle(const SessionPtr& session, TournamentRequest request) {
-  std::visit([&](auto& kind) { tournaments_.handle(session, std::move(kind)); }, request);
+void Hub::handle(const SessionPtr& session, const TournamentRequest& request) {
+  session->wait_on_own_time();
+  std::visit([&](const auto& kind) { tournaments_.handle(session, kind); }, request);
 }
 
 void Hub::handle(const SessionPtr& session, const Play& play) {
   if (!std::holds_alternative<NewGame>(play.action)) return ask_own_room(session, play);
   const Millis wait = limits_.book_new_game(session->address, services_.is_store_nearly_full_of_games());
-  if (wait == Millis::zero()) return ask_own_room(session, play);
-  session->hold(wait, [this, session, play] {
-    if (!session->is_open() || session->place.room == nullptr) return limits_.cancel_new_game(session->address);
-    session->request_arrived = session->arrival_of(session->request_arrived);
-    ask_own_room(session, play);
+  limits_.after_booked_wait(session, wait, [session, play] {
+    // A connection that has lost its place meanwhile is being closed.
+    if (session->place.room != nullptr) ask_own_room(session, play);
   });
 }
 

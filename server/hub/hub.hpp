@@ -44,7 +44,7 @@ class Hub {
   void handle(const SessionPtr& session, Resume resume);
   void handle(const SessionPtr& session, const Watch& watch);
   void handle(const SessionPtr& session, Match match);
-  void handle(const SessionPtr& session, TournamentRequest request);
+  void handle(const SessionPtr& session, const TournamentRequest& request);
   void handle(const SessionPtr& session, const Play& play);
   static void handle(const SessionPtr& session, Sync sync);
   static void handle(const SessionPtr& session, Leave leave);

@@ -59,23 +59,26 @@ class Session {
     end_hold();
   }
 
+  /// The request under way is to wait for something that its sender can make slow. So that this cannot hold up their
+  /// flag, whatever they send meanwhile counts as coming when it has been answered.
+  void wait_on_own_time() { waits_on_own_time_ = true; }
+
   /// Keeps the request under way waiting for its address's rate. `go_on` follows, at once if the peer goes.
   void hold(Millis wait, std::function<void()> go_on) {
     if (!is_open()) return go_on();
+    wait_on_own_time();
     if (!hold_timer_) hold_timer_ = loop_.make_timer([this] { end_hold(); });
     hold_timer_->set(wait);
-    held_until_ = loop_.now() + wait;
     after_hold_ = std::move(go_on);
   }
 
-  /// When input that reached the server at `time` counts as having come. A hold is its sender's doing, so it stops
-  /// no clock.
-  [[nodiscard]] SteadyTime arrival_of(SteadyTime time) const { return std::max(time, held_until_); }
+  /// When input that reached the server at `time` counts as having come.
+  [[nodiscard]] SteadyTime arrival_of(SteadyTime time) const { return std::max(time, own_time_ended_); }
 
   [[nodiscard]] bool can_take_a_push() const { return is_open() && !peer_->is_behind(); }
 
   [[nodiscard]] std::optional<SteadyTime> unserved_since() const {
-    const auto since = is_open() && !after_hold_ ? peer_->unserved_since() : std::nullopt;
+    const auto since = is_open() && !waits_on_own_time_ ? peer_->unserved_since() : std::nullopt;
     return since ? std::optional(arrival_of(*since)) : std::nullopt;
   }
 
@@ -92,7 +95,9 @@ class Session {
   }
 
   void finish_request() {
-    telemetry_.request_took(loop_.now() - request_arrived);
+    const SteadyTime now = loop_.now();
+    if (std::exchange(waits_on_own_time_, false)) own_time_ended_ = now;
+    telemetry_.request_took(now - request_arrived);
     if (is_open()) peer_->read_next();
   }
 
@@ -123,7 +128,8 @@ class Session {
   /// Made at the first `hold`, which most sessions never see.
   std::unique_ptr<Timer> hold_timer_;
   std::function<void()> after_hold_;
-  SteadyTime held_until_;
+  bool waits_on_own_time_ = false;
+  SteadyTime own_time_ended_;
 };
 
 using SessionPtr = std::shared_ptr<Session>;

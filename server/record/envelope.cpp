@@ -2,6 +2,7 @@
 
 #include <sodium.h>
 
+#include <algorithm>
 #include <array>
 
 namespace ttt {
@@ -25,6 +26,10 @@ std::string seal(const Envelope& envelope) {
   body.append(1, static_cast<char>(envelope.format)).append(envelope.contents);
   body += checksum(body);
   return body;
+}
+
+std::string_view checksum_in(std::string_view body) {
+  return body.substr(body.size() - std::min(body.size(), checksum_size));
 }
 
 std::optional<Envelope> unseal(std::string_view body) {

@@ -26,6 +26,9 @@ struct Envelope {
 /// Nothing, if the checksum is wrong.
 [[nodiscard]] std::optional<Envelope> unseal(std::string_view body);
 
+/// The part of `body` that is its checksum, right or wrong.
+[[nodiscard]] std::string_view checksum_in(std::string_view body);
+
 /// The format of a body that `seal` gave.
 [[nodiscard]] inline std::uint8_t format_of(std::string_view body) { return static_cast<std::uint8_t>(body.front()); }
 

@@ -35,12 +35,10 @@ Filing by_activity(Lane lane, Instant active_at) { return {lane, std::chrono::ce
 }  // namespace
 
 Filing filing_of(const Room& room, const Context& context) {
-  // If this node dies before the result is counted, the very next sweep must take that up.
-  if (room.uncounted_since) return {Lane::deadline, room.active_at - deadline_head_start};
   const auto deadline = deadline_of(room);
-  if (deadline && (room.owes_result() || *deadline < context.expiry(room.standing(), room.active_at))) {
-    return {Lane::deadline, *deadline};
-  }
+  // A result must be in its table within a second, so here the sweep gives no other node a head start.
+  if (room.owes_result()) return {Lane::deadline, deadline.value_or(room.active_at) - deadline_head_start};
+  if (deadline && *deadline < context.expiry(room.standing(), room.active_at)) return {Lane::deadline, *deadline};
   return by_activity(lane_of(room.standing()), room.active_at);
 }
 

@@ -20,6 +20,7 @@ void lay_out_tournament(Archive& archive, TournamentRef& tournament) {
   // A removed entrant's room is listed until it has been released, so this list has no limit of its own.
   for (auto& waiter : archive.list(tournament.waiting, Tournament::most_games)) archive(waiter.room, waiter.entrant);
   for (auto& game : archive.list(tournament.in_play, most)) archive(game.room, game.x, game.o);
+  for (auto& room : archive.list(tournament.voided, Tournament::most_games)) archive(room);
 }
 
 // The rivalries follow, and are most of a large record. Each is one number, whose digits in base `games_per_pair` + 1

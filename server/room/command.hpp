@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <variant>
+#include <vector>
 
 #include "room/room.hpp"
 
@@ -76,8 +77,13 @@ struct Look {};
 struct Counted {};
 /// From the room's tournament, which is done with it. A waiting room goes, and any other becomes an ordinary one.
 struct Release {};
+/// From the room's tournament, which has removed the entrants with these tokens. Their seat loses its token and its
+/// name.
+struct Expel {
+  std::vector<TokenHash> tokens;
+};
 
-using Command = std::variant<Play, Sit, Return, Look, Counted, Release>;
+using Command = std::variant<Play, Sit, Return, Look, Counted, Release, Expel>;
 
 /// How a new room starts, with every random choice already made.
 struct Setup {

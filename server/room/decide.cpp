@@ -1,5 +1,6 @@
 #include "room/decide.hpp"
 
+#include <algorithm>
 #include <string>
 
 #include "room/transitions.hpp"
@@ -74,6 +75,16 @@ struct Decider {
     Change change = next_version(room, context);
     change.room.tournament.clear();
     change.room.uncounted_since.reset();
+    return accept(std::move(change));
+  }
+
+  Decision operator()(const Expel& request) const {
+    Change change = next_version(room, context);
+    for (const Seat seat : both_seats) {
+      if (room.player(seat) == nullptr || std::ranges::count(request.tokens, room.seated(seat).token) == 0) continue;
+      change.room.seated(seat).token = {};
+      change.room.seated(seat).name.clear();
+    }
     return accept(std::move(change));
   }
 

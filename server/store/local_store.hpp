@@ -15,12 +15,7 @@ class LocalStore : public Store {
  public:
   [[nodiscard]] Instant now() const final { return read_clock(); }
 
-  [[nodiscard]] Millis calendar_lead() const final {
-    // The two clocks are read a moment apart, and that must not make the times that are shown waver.
-    const Millis lead = std::chrono::floor<Millis>(std::chrono::system_clock::now()) - now();
-    if (std::chrono::abs(lead - calendar_lead_) > std::chrono::seconds(1)) calendar_lead_ = lead;
-    return calendar_lead_;
-  }
+  [[nodiscard]] Millis calendar_lead() const final { return calendar_lead_; }
 
   [[nodiscard]] const Roster& roster() const final {
     read_clock();
@@ -48,7 +43,15 @@ class LocalStore : public Store {
   Instant read_clock() const {  // NOLINT(modernize-use-nodiscard): also called for that effect alone
     const SteadyTime time = pauses_.now();
     roster_.up_since = std::max(roster_.up_since, instant_of(pauses_.running_since()));
+    if (time >= next_calendar_look_) look_at_calendar(time);
     return instant_of(time);
+  }
+
+  void look_at_calendar(SteadyTime time) const {
+    next_calendar_look_ = time + Millis(1);
+    // The two clocks are read a moment apart, and that must not make the times that are shown waver.
+    const Millis lead = std::chrono::floor<Millis>(std::chrono::system_clock::now()) - instant_of(time);
+    if (std::chrono::abs(lead - calendar_lead_) > std::chrono::seconds(1)) calendar_lead_ = lead;
   }
 
   [[nodiscard]] Instant instant_of(SteadyTime time) const {
@@ -61,6 +64,7 @@ class LocalStore : public Store {
   Instant started_at_;
   mutable Roster roster_;
   mutable Millis calendar_lead_{};
+  mutable SteadyTime next_calendar_look_;
 };
 
 }  // namespace ttt

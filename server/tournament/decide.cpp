@@ -81,7 +81,7 @@ Ruling decide(const Tournament& tournament, const TournamentCommand& command, co
 }
 
 std::vector<std::string> rooms_to_release(const Tournament& tournament) {
-  std::vector<std::string> rooms;
+  std::vector<std::string> rooms = tournament.voided;
   for (const auto& [room, entrant] : tournament.waiting) {
     if (tournament.has_stopped || !tournament.place_of(entrant)) rooms.push_back(room);
   }

@@ -23,11 +23,13 @@ void count_result(Tournament& tournament, const GameInPlay& game, std::optional<
 
 bool lists_room(const Tournament& tournament, const std::string& room) {
   return std::ranges::count(tournament.in_play, room, &GameInPlay::room) > 0 ||
-         std::ranges::count(tournament.waiting, room, &Waiter::room) > 0;
+         std::ranges::count(tournament.waiting, room, &Waiter::room) > 0 ||
+         std::ranges::count(tournament.voided, room) > 0;
 }
 
 std::optional<PastGame> close_room(Tournament& tournament, const std::string& room, std::optional<PastGame> game) {
   std::erase_if(tournament.waiting, [&](const Waiter& waiter) { return waiter.room == room; });
+  std::erase(tournament.voided, room);
   const auto listed = std::ranges::find(tournament.in_play, room, &GameInPlay::room);
   if (listed == tournament.in_play.end()) return std::nullopt;
   if (game) {

@@ -55,7 +55,11 @@ void Tournament::remove_entrant(std::size_t place) {
   rivalries = std::move(kept);
 
   const auto entrant = entrants.begin() + static_cast<std::ptrdiff_t>(place);
-  std::erase_if(in_play, [&](const GameInPlay& game) { return game.has(entrant->number); });
+  const auto game = std::ranges::find_if(in_play, [&](const GameInPlay& each) { return each.has(entrant->number); });
+  if (game != in_play.end()) {
+    voided.push_back(game->room);
+    in_play.erase(game);
+  }
   if (removed.size() == most_entrants) removed.erase(removed.begin());
   removed.push_back(entrant->token);
   entrants.erase(entrant);

@@ -97,6 +97,8 @@ struct Tournament {
   /// Whoever has waited longest is first.
   std::vector<Waiter> waiting;
   std::vector<GameInPlay> in_play;
+  /// Rooms whose game no longer counts, until they have been told whose seat to close.
+  std::vector<std::string> voided;
   /// These two include games that no longer count.
   std::uint32_t games_paired = 0;
   std::uint32_t games_in_history = 0;

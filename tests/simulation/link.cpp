@@ -14,6 +14,11 @@ void Link::write(std::string request) {
   reader_->set({});
 }
 
+void Link::write_ahead(std::string request) {
+  held_since_ = node_->process.now();
+  write(std::move(request));
+}
+
 void Link::hang_up() {
   if (std::exchange(node_, nullptr) != nullptr) Hub::disconnect(*session_);
 }

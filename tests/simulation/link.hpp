@@ -22,6 +22,8 @@ class Link final : public Peer {
   ~Link() override { hang_up(); }
 
   void write(std::string request);
+  /// For a request that reaches the server now, and waits there behind one that is being served.
+  void write_ahead(std::string request);
   void hang_up();
   /// The node is about to be killed.
   void sever();

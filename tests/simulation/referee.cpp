@@ -104,7 +104,9 @@ void Referee::check_deletion(const std::string& code) {
 void Referee::check_change(const std::string& code, const Room& before, const Room& after) {
   insist(after.version == before.version || after.version == before.version + 1, "versions never fall or skip");
   insist(after.version > before.version || after.game == before.game, "a version names one game");
-  insist(!before.guest || after.guest.value().token == before.guest->token, "a seat stays with its player");
+  const bool is_expelled = !after.tournament.empty() && after.guest && after.guest->token == TokenHash{};
+  insist(!before.guest || after.guest.value().token == before.guest->token || is_expelled,
+         "a seat stays with its player");
   if (!before.guest && after.guest && after.kind == RoomKind::match) ++tally["pairings"];
   if (after.reaction && after.reaction != before.reaction) ++tally["reactions"];
   if (after.game_number == before.game_number) check_moves(before, after);

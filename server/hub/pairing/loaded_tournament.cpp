@@ -40,7 +40,7 @@ void LoadedTournament::wake_as_due() {
 
 bool LoadedTournament::is_idle() const {
   if (work_.is_scheduled() || !jobs_.empty() || !readers_.empty()) return false;
-  return copy_.state() != RecordCopy::State::busy && !its_rooms_.has_reports() && !its_rooms_.is_releasing();
+  return copy_.state() != RecordCopy::State::busy && !its_rooms_.has_reports() && !its_rooms_.awaits_rooms();
 }
 
 void LoadedTournament::work() {
@@ -133,8 +133,8 @@ void LoadedTournament::place(Seeker& seeker) {
     rooms_.submit(back->room, seeker.job_to_sit(std::nullopt, std::nullopt, await_seating(back->room, std::nullopt)));
   } else if (auto* seat = std::get_if<TakeSeat>(&placing)) {
     Write list = write_of(seat->next);
-    rooms_.submit(seat->room,
-                  seeker.job_to_sit(std::move(list), seat->mark, await_seating(seat->room, std::move(seat->next))));
+    auto done = await_seating(seat->room, StoredTournament(std::move(seat->next), list.record));
+    rooms_.submit(seat->room, seeker.job_to_sit(std::move(list), seat->mark, std::move(done)));
   } else {
     open_room_for(seeker);
   }
@@ -152,19 +152,23 @@ void LoadedTournament::open_room_for(Seeker& seeker) {
   Tournament next = *stored_.tournament();
   const std::string room = services_.random.room_code();
   next.waiting.push_back({room, next.entrants[next.place_of(hash_token(seeker.token)).value()].number});
-  Setup setup{.variant = next.terms.variant, .time_control = next.terms.clock, .tournament = copy_.key()};
+  Setup setup;
+  setup.variant = next.terms.variant;
+  setup.time_control = next.terms.clock;
+  setup.tournament = copy_.key();
   Write list = write_of(next);
-  rooms_.submit(room, seeker.job_to_wait(std::move(list), std::move(setup), await_seating(room, std::move(next))));
+  auto done = await_seating(room, StoredTournament(std::move(next), list.record));
+  rooms_.submit(room, seeker.job_to_wait(std::move(list), std::move(setup), std::move(done)));
 }
 
-Seeker::Done LoadedTournament::await_seating(const std::string& room, std::optional<Tournament> next) {
+Seeker::Done LoadedTournament::await_seating(const std::string& room, std::optional<StoredTournament> next) {
   is_seating_ = true;
-  return [this, room, next = std::move(next), revision = copy_.next_revision()](const Verdict& verdict) mutable {
+  return [this, room, next = std::move(next)](const Verdict& verdict) mutable {
     is_seating_ = false;
     work_.schedule();
-    if (std::holds_alternative<Done>(verdict) && next && revision == copy_.next_revision()) {
+    if (std::holds_alternative<Done>(verdict) && next && next->revision() == copy_.next_revision()) {
       copy_.note_companion();
-      adopt({std::move(*next), revision});
+      adopt(std::move(*next));
     }
     if (std::holds_alternative<Done>(verdict) || std::holds_alternative<Withdrawn>(verdict)) {
       return finish_job(TournamentJob::Finished{});
@@ -190,8 +194,8 @@ void LoadedTournament::commit(Tournament next, std::optional<EntrantNumber> for_
   Commit commit{{write_of(next)}};
   for (const PastGame& game : games)
     commit.history.push_back({copy_.key(), encode_past_game(game), Tournament::most_games});
-  const bool is_kept = commit.keeps(copy_.key());
-  pending_ = {is_kept ? StoredTournament(std::move(next), copy_.next_revision()) : StoredTournament(), for_job};
+  commit.needs_space_for_game = stored_.tournament() != nullptr && next.last_number > stored_.tournament()->last_number;
+  pending_ = {StoredTournament(std::move(next), commit.writes.front().record), for_job};
   copy_.commit(std::move(commit));
 }
 
@@ -212,8 +216,8 @@ void LoadedTournament::on_commit(CommitResult result) {
 
 void LoadedTournament::on_record(const Record& record) {
   was_just_loaded_ = true;
-  if (record.exists() && record.revision == stored_.revision()) return;
-  adopt(StoredTournament(record));
+  if (stored_.is_from(record)) return;
+  stored_ = StoredTournament(record);
   if (stored_.damage() != nullptr) spdlog::error("the stored record of tournament {} is damaged", copy_.key());
 }
 
@@ -238,13 +242,14 @@ void LoadedTournament::finish_job(const TournamentJob::Result& result) { jobs_.t
 void LoadedTournament::answer_readers() {
   // What a store of our own last confirmed is the newest, even while a commit is under way.
   const bool is_known = copy_.state() == RecordCopy::State::current || pending_;
-  if (!is_known) return;
+  if (!is_known || readers_.empty()) return;
+  if (stored_.tournament() != nullptr) its_rooms_.check_one(*stored_.tournament());
   for (TournamentJob& reader : std::exchange(readers_, {})) {
     copy_.is_confirmed_since(reader.arrival_mark) ? reader.done(shown()) : readers_.push_back(std::move(reader));
   }
 }
 
-/// Reports are dropped too. A room that has not been answered stays due, and so reports again.
+/// Reports are dropped too. A finished room stays due, and so reports again, and one that has gone is found out later.
 void LoadedTournament::refuse_everyone() {
   its_rooms_.forget_reports();
   for (const TournamentJob& reader : std::exchange(readers_, {})) reader.done(store_unavailable());

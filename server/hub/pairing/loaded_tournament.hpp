@@ -81,7 +81,7 @@ class LoadedTournament final : public Resident {
   void place(Seeker& seeker);
   void open_room_for(Seeker& seeker);
   /// Gives what to do when `room` has answered. `next` is the tournament that is committed with it, if any.
-  [[nodiscard]] Seeker::Done await_seating(const std::string& room, std::optional<Tournament> next);
+  [[nodiscard]] Seeker::Done await_seating(const std::string& room, std::optional<StoredTournament> next);
 
   /// Dates `next`, and gives the write that makes it the tournament.
   [[nodiscard]] Write write_of(Tournament& next) const;

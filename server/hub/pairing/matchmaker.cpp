@@ -64,8 +64,10 @@ void Matchmaker::open_room_and_wait(std::uint64_t queue_revision) {
       return conclude(std::move(*refusal));
   }
   const std::string code = services_.random.room_code();
-  const Setup setup{
-      .variant = variant_, .host_mark = services_.random.mark(), .time_control = quick_match_clock(variant_)};
+  Setup setup;
+  setup.variant = variant_;
+  setup.host_mark = services_.random.mark();
+  setup.time_control = quick_match_clock(variant_);
   rooms_.submit(code, seeker.job_to_wait({queue_key_, {queue_revision + 1, code}}, setup,
                                          [this](const Verdict& verdict) { conclude(verdict); }));
 }

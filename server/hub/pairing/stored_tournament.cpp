@@ -7,7 +7,8 @@
 
 namespace ttt {
 
-StoredTournament::StoredTournament(const Record& record) : revision_(record.exists() ? record.revision : 0) {
+StoredTournament::StoredTournament(const Record& record)
+    : revision_(record.exists() ? record.revision : 0), checksum_(checksum_in(record.body)) {
   if (!record.is_tournament()) return;
   auto decoded = decode_tournament(record.body);
   if (auto* tournament = std::get_if<Tournament>(&decoded)) {
@@ -17,6 +18,18 @@ StoredTournament::StoredTournament(const Record& record) : revision_(record.exis
   } else {
     content_ = record;
   }
+}
+
+StoredTournament::StoredTournament(Tournament committed, const Record& record) {
+  if (!record.exists()) return;
+  content_ = std::move(committed);
+  revision_ = record.revision;
+  checksum_ = checksum_in(record.body);
+}
+
+bool StoredTournament::is_from(const Record& record) const {
+  // A store that has lost its last write gives out that revision again.
+  return record.exists() && record.revision == revision_ && checksum_in(record.body) == checksum_;
 }
 
 std::optional<Error> StoredTournament::refusal() const {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <variant>
 
@@ -19,8 +20,8 @@ class StoredTournament {
   /// There is no record.
   StoredTournament() = default;
   explicit StoredTournament(const Record& record);
-  StoredTournament(Tournament committed, std::uint64_t revision)
-      : content_(std::move(committed)), revision_(revision) {}
+  /// As it is once `record`, which holds or deletes `committed`, has been stored.
+  StoredTournament(Tournament committed, const Record& record);
 
   /// Null unless there is a tournament that this release can read. One that has been deleted is still given.
   [[nodiscard]] const Tournament* tournament() const { return std::get_if<Tournament>(&content_); }
@@ -29,6 +30,9 @@ class StoredTournament {
   [[nodiscard]] bool is_too_new() const { return std::holds_alternative<TooNew>(content_); }
   /// 0 if there is no record of any kind.
   [[nodiscard]] std::uint64_t revision() const { return revision_; }
+
+  /// Whether `record` is the one that this was made from, and so need not be decoded again.
+  [[nodiscard]] bool is_from(const Record& record) const;
 
   /// Why clients cannot use it, if they cannot.
   [[nodiscard]] std::optional<Error> refusal() const;
@@ -41,6 +45,7 @@ class StoredTournament {
  private:
   std::variant<std::monostate, Tournament, TooNew, Record> content_;
   std::uint64_t revision_ = 0;
+  std::string checksum_;
   std::optional<TableMessage> table_;
 };
 

@@ -1,5 +1,6 @@
 #include "hub/pairing/tournament_rooms.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "tournament/decide.hpp"
@@ -44,17 +45,32 @@ std::optional<TournamentRooms::Counting> TournamentRooms::count(const Tournament
 }
 
 void TournamentRooms::release_spare(const Tournament& tournament) {
-  if (is_releasing() || services_.loop.now() < next_release_) return;
+  if (awaits_rooms() || services_.loop.now() < next_release_) return;
   for (const std::string& room : rooms_to_release(tournament)) {
-    ++releases_under_way_;
+    ++jobs_under_way_;
     const auto on_verdict = [this, room](const Verdict& verdict) {
-      --releases_under_way_;
+      --jobs_under_way_;
       if (!is_refusal(verdict, ErrorCode::unavailable)) return note(room, std::nullopt);
       next_release_ = services_.loop.now() + pause_after_failed_release;
       wake_();
     };
-    rooms_.submit(room, {.ask = Release{}, .on_verdict = on_verdict});
+    Job job{.ask = Release{}, .on_verdict = on_verdict};
+    if (!tournament.is_deleted && std::ranges::count(tournament.voided, room) > 0) job.ask = Expel{tournament.removed};
+    rooms_.submit(room, std::move(job));
   }
+}
+
+void TournamentRooms::check_one(const Tournament& tournament) {
+  const SteadyTime now = services_.loop.now();
+  if (tournament.in_play.empty() || now < next_check_) return;
+  next_check_ = now + std::chrono::seconds(1);
+  const std::string& room = tournament.in_play[services_.random.number() % tournament.in_play.size()].room;
+  ++jobs_under_way_;
+  const auto on_verdict = [this, room](const Verdict& verdict) {
+    --jobs_under_way_;
+    is_refusal(verdict, ErrorCode::room_not_found) ? note(room, std::nullopt) : wake_();
+  };
+  rooms_.submit(room, {.ask = Look{}, .on_verdict = on_verdict});
 }
 
 }  // namespace ttt

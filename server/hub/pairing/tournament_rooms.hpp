@@ -39,9 +39,12 @@ class TournamentRooms {
 
   /// Starts to release the rooms for which `tournament` has no more use. Each then reports as gone.
   void release_spare(const Tournament& tournament);
+  /// A room that an operator deletes is reported only once, and that report may be lost. So for as long as anyone reads
+  /// the table, one game in play is looked for each second.
+  void check_one(const Tournament& tournament);
 
   [[nodiscard]] bool has_reports() const { return !reports_.empty(); }
-  [[nodiscard]] bool is_releasing() const { return releases_under_way_ > 0; }
+  [[nodiscard]] bool awaits_rooms() const { return jobs_under_way_ > 0; }
 
  private:
   struct Report {
@@ -56,8 +59,9 @@ class TournamentRooms {
   std::function<void()> wake_;
   /// By room. The limits on rooms bound it.
   std::map<std::string, Report> reports_;
-  std::size_t releases_under_way_ = 0;
+  std::size_t jobs_under_way_ = 0;
   SteadyTime next_release_;
+  SteadyTime next_check_;
 };
 
 }  // namespace ttt

@@ -45,12 +45,18 @@ void Tournaments::open(const SessionPtr& session, const Tournament& tournament, 
   loaded(services_.random.room_code()).submit({tournament, session->address, done});
 }
 
-void Tournaments::handle(const SessionPtr& session, Enter request) {
+void Tournaments::handle(const SessionPtr& session, const Enter& request) {
+  // An entrant takes about as much of the store as a past game does.
+  limits_.after_booked_wait(session, limits_.book_new_game(session->address, false),
+                            [this, session, request] { enrol(session, request); });
+}
+
+void Tournaments::enrol(const SessionPtr& session, const Enter& request) {
   const std::string token = request.token ? *request.token : services_.random.token();
-  const Enrol enrol{.newcomer = {std::move(request.name), hash_token(token)},
-                    .must_have_entered = limits_.check_misses(session->address).has_value()};
+  const Enrol command{.newcomer = {request.name, hash_token(token)},
+                      .must_have_entered = limits_.check_misses(session->address).has_value()};
   const auto done = [session, token](const TournamentJob::Result& result) { reply(*session, result, token); };
-  find(request.tournament, request.token.has_value(), {TournamentCommand(enrol), session->address, done});
+  find(request.tournament, request.token.has_value(), {TournamentCommand(command), session->address, done});
 }
 
 void Tournaments::handle(const SessionPtr& session, const Manage& request) {
@@ -68,8 +74,7 @@ void Tournaments::seek(const std::string& typed_code, const Seeker& seeker) {
     if (const auto* error = std::get_if<Error>(&result)) return seeker.session->refuse(*error);
     const auto* postponed = std::get_if<TournamentJob::Postponed>(&result);
     if (postponed == nullptr) return;
-    seeker.session->hold(postponed->wait, [this, typed_code, seeker] {
-      if (!seeker.session->is_open()) return limits_.cancel_new_game(seeker.session->address);
+    limits_.after_booked_wait(seeker.session, postponed->wait, [this, typed_code, seeker] {
       seek(typed_code, {.session = seeker.session, .token = seeker.token, .paid_for_room = true});
     });
   };

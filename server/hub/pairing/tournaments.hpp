@@ -18,7 +18,7 @@ class Tournaments {
   Tournaments(const Services& services, Rooms& rooms, AddressLimits& limits);
 
   void handle(const SessionPtr& session, const CreateTournament& request);
-  void handle(const SessionPtr& session, Enter request);
+  void handle(const SessionPtr& session, const Enter& request);
   void handle(const SessionPtr& session, const Manage& request);
   void handle(const SessionPtr& session, const TournamentMatch& request);
 
@@ -33,6 +33,7 @@ class Tournaments {
  private:
   [[nodiscard]] LoadedTournament& loaded(const std::string& code);
   void open(const SessionPtr& session, const Tournament& tournament, const std::string& token);
+  void enrol(const SessionPtr& session, const Enter& request);
   void seek(const std::string& typed_code, const Seeker& seeker);
   /// `has_token` is for a job that succeeds only with a valid token, which the limit on guessing lets through.
   void find(std::string_view typed_code, bool has_token, TournamentJob job);

@@ -24,8 +24,9 @@ CommitResult RecordTable::apply(Commit commit) {
 }
 
 void RecordTable::put(Write write) {
-  const auto row = rows_.try_emplace(std::move(write.key)).first;
+  const auto [row, is_new] = rows_.try_emplace(std::move(write.key));
   const std::string& key = row->first;
+  if (is_new) keys_in_order_.insert(key);
   Record& record = row->second.record;
   if (record.filing != write.record.filing || !write.record.exists()) {
     index_.erase({record.filing.lane, record.filing.at, key});
@@ -34,6 +35,7 @@ void RecordTable::put(Write write) {
   record = std::move(write.record);
   if (record.exists()) return;
   held_.games -= row->second.history.size();
+  keys_in_order_.erase(key);
   rows_.erase(row);
 }
 
@@ -58,8 +60,10 @@ std::vector<std::string> RecordTable::history(const std::string& key, std::size_
 
 RoomPage RecordTable::list_rooms(const std::string& cursor, std::size_t limit) const {
   std::vector<Write> rooms;
-  for (auto row = rows_.lower_bound(from_cursor(cursor)); row != rows_.end() && rooms.size() <= limit; ++row) {
-    if (row->second.record.is_filed()) rooms.push_back({row->first, row->second.record});
+  for (auto at = keys_in_order_.lower_bound(from_cursor(cursor)); at != keys_in_order_.end() && rooms.size() <= limit;
+       ++at) {
+    const std::string key(*at);
+    if (const Record& record = stored(key); record.is_filed()) rooms.push_back({key, record});
   }
   return page_of(std::move(rooms), limit);
 }

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <map>
 #include <set>
 #include <string>
 #include <string_view>
 #include <tuple>
+#include <unordered_map>
 #include <vector>
 
 #include "store/store.hpp"
@@ -36,8 +36,9 @@ class RecordTable {
 
   Holdings limits_;
   Holdings held_;
-  std::map<std::string, Row> rows_;
-  /// The views are of keys in `rows_`.
+  std::unordered_map<std::string, Row> rows_;
+  /// The views in these two are of keys in `rows_`.
+  std::set<std::string_view> keys_in_order_;
   std::set<std::tuple<Lane, Instant, std::string_view>> index_;
 };
 

@@ -167,13 +167,57 @@ TEST_CASE_METHOD(StartedCup, "a removed entrant leaves the table and the export,
     "players":{"X":{"name":"Cy","bot":null,"entrant":3},"O":{"name":"Ada","bot":null,"entrant":1}}})");
 }
 
+TEST_CASE_METHOD(StartedCup, "an entrant who is removed in the middle of a game loses their seat's token and name") {
+  const Pair game{seat(1), seat(2)};
+  manage("remove", 2);
+  CHECK(connect().ask("resume", game.o)["code"] == "bad_token");
+  CHECK_FIELDS(game.x.state, R"({"status":"playing","players":{"X":{"name":"Ada"},"O":{"name":null}}})");
+  CHECK(seat(1).room != game.x.room);
+  game.o.ask(R"({"type":"resign"})");
+  CHECK(table(code)["played"] == 0);
+}
+
+TEST_CASE_METHOD(StartedCup, "a player cannot hold up their own flag by waiting in a tournament's line") {
+  const Pair game = start_game(R"({"clock":{"initial_ms":100,"per_move":true}})");
+  const std::string newcomer = Json{{"type", "enter"}, {"tournament", code}}.dump();
+  for (int count = 0; count < 150; ++count) connect().link.write(newcomer);
+  game.x.link.write(newcomer);
+  loop.run_for(1ms);
+  game.x.link.write_ahead(R"({"type":"sync"})");
+  loop.run_for(100ms);
+  CHECK(game.o.state["outcome"]["reason"] == "timeout");
+}
+
+TEST_CASE_METHOD(StartedCup, "a room that was deleted unseen is found out by whoever reads the table") {
+  const Pair game{seat(1), seat(2)};
+  manage("end");
+  restart();
+  const std::uint64_t revision = backend.table.get(game.x.room).revision;
+  REQUIRE(backend.table.apply({{{game.x.room, {.revision = revision + 1}}}}) == CommitResult::committed);
+  table(code);
+  CHECK(table(code)["status"] == "finished");
+}
+
+TEST_CASE_METHOD(Cup, "a store that gives out a revision twice is believed the second time") {
+  const Record with_three = backend.table.get(code);
+  ask({{"type", "enter"}});
+  Record rewritten = with_three;
+  for (const Record& record : {Record{.revision = with_three.revision + 2}, Record{1, "-", with_three.filing}}) {
+    REQUIRE(backend.table.apply({{{code, record}}}) == CommitResult::committed);
+  }
+  for (rewritten.revision = 2; rewritten.revision <= with_three.revision + 1; ++rewritten.revision) {
+    REQUIRE(backend.table.apply({{{code, rewritten}}}) == CommitResult::committed);
+  }
+  CHECK(table(code)["entrants"].size() == 3);
+}
+
 TEST_CASE("a flag that falls with nobody connected counts, and its game outlives its room") {
   Cup cup(Json{{"clock", {{"initial_ms", 90'000}}}}, {.ttl = 20s});
   cup.manage("start");
   const Pair game{cup.seat(1), cup.seat(2)};
   game.x.drop();
   game.o.drop();
-  cup.loop.run_for(91s);
+  cup.loop.run_for(90s + 500ms);
   CHECK(cup.backend.table.history(cup.code).size() == 1);
   cup.loop.run_for(22s);
   CHECK(cup.peek(game.x.room)["code"] == "room_not_found");
@@ -261,6 +305,12 @@ TEST_CASE("a tournament counts as a room, and has no title or names where names 
   CHECK(cup.backend.table.held().rooms == 1);
   cup.backend.table = RecordTable({.rooms = 0, .games = 1});
   CHECK(cup.connect().ask(R"({"type":"create_tournament"})")["code"] == "server_full");
+}
+
+TEST_CASE_METHOD(World, "a store that has no space for a game takes no new entrant") {
+  backend.table = RecordTable({.rooms = 9, .games = 0});
+  const Json code = connect().ask(R"({"type":"create_tournament"})")["tournament"];
+  CHECK(connect().ask(Json{{"type", "enter"}, {"tournament", code}}.dump())["code"] == "server_full");
 }
 
 TEST_CASE_METHOD(StartedCup, "an address that starts games very fast is paired more slowly, with no error") {
