@@ -53,7 +53,7 @@ ${Object.entries(SCENARIOS)
 Options:
   --rounds N        Interleaved rounds (5)
   --seconds S       Length of each contender's turn in a round (1)
-  --soak-seconds S  Length of the soak (45)
+  --soak-seconds S  Length of the soak (30)
   --chart FILE      Where the peers scenario draws its chart (beside the results)
   --load NAME       Run only this hostile load in the neighbours scenario; repeatable
   --write-docs      Put the figures, and the chart, into docs/
@@ -91,7 +91,7 @@ function readCommandLine() {
   const options = {
     rounds: Math.ceil(positive("rounds", 5)),
     seconds: positive("seconds", 1),
-    soakSeconds: positive("soak-seconds", 45),
+    soakSeconds: positive("soak-seconds", 30),
     loads: values.load,
   };
   const writeDocs = values["write-docs"];
