@@ -13,7 +13,6 @@ import re
 import shlex
 import signal
 import sys
-from collections import Counter
 from pathlib import Path
 
 from arena_contest import Contest, Site
@@ -43,15 +42,25 @@ def read_command_line() -> argparse.Namespace:
     if args.games * math.comb(len(args.entrants), 2) > MOST_GAMES:
         parser.error(f"a tournament holds at most {MOST_GAMES} games, so lower --games")
     if args.output:
-        target = args.output if args.output.exists() else args.output.parent
-        if args.output.is_dir() or not os.access(target, os.W_OK):
-            parser.error(f"cannot write {args.output}")
+        try:
+            check_writable(args.output)
+        except OSError as error:
+            parser.error(f"cannot write {args.output}: {error.strerror}")
     return args
+
+
+def check_writable(path: Path) -> None:
+    """It leaves the file as it was, in case the tournament is refused."""
+    is_new = not os.path.lexists(path)
+    if not path.is_fifo():  # Closing a pipe would end its reader's input.
+        path.open("a").close()
+    if is_new:
+        path.unlink()
 
 
 def read_entrants(texts: list[str], variant: Message) -> list[Entrant]:
     """A name that comes again is numbered, so that an engine can play itself."""
-    entrants, uses = [], Counter[str]()
+    entrants: dict[str, Entrant] = {}
     for text in texts:
         name, equals, command = (part.strip() for part in text.partition("="))
         if not equals and name.lower() in variant["levels"]:
@@ -60,9 +69,10 @@ def read_entrants(texts: list[str], variant: Message) -> list[Entrant]:
         if not name or not command:
             levels = ", ".join(variant["levels"])
             raise Stop(f"{text!r} is neither NAME=COMMAND nor a level of {variant['variant']}: {levels}")
-        uses[name] += 1
-        entrants.append(Entrant(name if uses[name] == 1 else f"{name} {uses[name]}", command))
-    return entrants
+        choices = [name, *(f"{name} {number}" for number in range(2, len(texts) + 1))]
+        name = next(choice for choice in choices if choice not in entrants)
+        entrants[name] = Entrant(name, command)
+    return list(entrants.values())
 
 
 def site_at(url: str) -> Site:
@@ -88,20 +98,26 @@ async def run(args: argparse.Namespace, processes: Processes) -> int:
     contest = Contest(site, processes, entrants, args.games)
     await contest.open({"variant": variant["variant"], "clock": clock})
     print(f"watch at {site.page}/?tournament={contest.code}", flush=True)
-    status = 0
+    status, why = 0, ""
     try:
         await contest.play()
     except asyncio.CancelledError:
-        print("\ninterrupted: the table has the games that were finished", file=sys.stderr)
-        status = INTERRUPTED
-    except Stop as stop:
-        print(f"\nstopped early: {stop}", file=sys.stderr)
-        status = 1
+        status, why = INTERRUPTED, "interrupted: the table has the games that were finished"
+    except (Stop, OSError) as error:
+        status, why = 1, f"stopped early: {error}"
+    # Neither a lost server nor a second signal costs the table.
+    with contextlib.suppress(Stop, asyncio.CancelledError):
+        await contest.close()
 
-    games = await contest.close()
-    if args.output:
-        args.output.write_text(json.dumps({"standings": standings_of(entrants, games), "games": games}) + "\n")
+    games = contest.games_with_faults()
+    try:  # The file comes first, because the terminal may have gone.
+        if args.output:
+            args.output.write_text(json.dumps({"standings": standings_of(entrants, games), "games": games}) + "\n")
+    except OSError as error:
+        status, why = 1, f"cannot write {args.output}: {error.strerror}"
     print(report(entrants, games), flush=True)
+    if why:
+        print(why, file=sys.stderr)
     return status
 
 

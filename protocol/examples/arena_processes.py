@@ -6,6 +6,7 @@ import asyncio
 import contextlib
 import ctypes
 import os
+import shlex
 import shutil
 import signal
 import subprocess
@@ -20,7 +21,7 @@ KEPT_ERROR_BYTES = 2000
 MOST_SECONDS_TO_START = 1
 SET_PARENT_DEATH_SIGNAL, SET_CHILD_SUBREAPER = 1, 36  # From <linux/prctl.h>.
 
-# Other systems lack it, and there a process escapes if it leaves its engine's group or the arena is killed outright.
+# Other systems lack it. There a process can escape by leaving its engine's group, and the server outlives a SIGKILL.
 prctl: Any = ctypes.CDLL(None).prctl if sys.platform == "linux" else lambda option, value: None
 
 
@@ -77,7 +78,7 @@ class Processes:
     @contextlib.asynccontextmanager
     async def engine(self, command: str) -> AsyncIterator[WatchedEngine]:
         loop = asyncio.get_running_loop()
-        engine = WatchedEngine(command, stderr=subprocess.PIPE, env=self.environment, preexec_fn=die_with_parent)
+        engine = WatchedEngine(command, stderr=subprocess.PIPE, env=self.environment)
         self.engines.add(engine)
         try:
             async with engine:
@@ -93,9 +94,20 @@ class Processes:
             self.engines.remove(engine)
             self.end_strays()
 
+    @contextlib.asynccontextmanager
+    async def engine_or_stand_in(self, command: str) -> AsyncIterator[WatchedEngine]:
+        """A program that has gone, as it may while it is rebuilt, is replaced by one that says so and crashes."""
+        async with contextlib.AsyncExitStack() as stack:
+            try:
+                engine = await stack.enter_async_context(self.engine(command))
+            except Stop as stop:
+                stand_in = shlex.join(["/bin/sh", "-c", 'printf %s "$0" >&2; exit 127', str(stop)])
+                engine = await stack.enter_async_context(self.engine(stand_in))
+            yield engine
+
     def end_strays(self) -> None:
         """Ending one may hand over its own children, so this goes on until there is none."""
-        in_use = [self.server, *(engine.process for engine in self.engines)]
+        in_use = [self.server, *(each for engine in self.engines for each in (engine.process, engine.guard))]
         sessions = {process.pid for process in in_use if process}
         while strays := [child for child in children_of(os.getpid()) if os.getsid(child) not in sessions]:
             for stray in strays:

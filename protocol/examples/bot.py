@@ -82,21 +82,28 @@ def place_of(cell: int) -> str:
     return f"{board // 3 * 3 + square // 3} {board % 3 * 3 + square % 3}"
 
 
+def words_of(command: str) -> list[str]:
+    """As a shell would split it, but a program's path alone needs no quotes for its spaces."""
+    words = [command] if os.path.isfile(os.path.expanduser(command)) else shlex.split(command)
+    return [os.path.expanduser(word) for word in words] or [""]
+
+
 class Engine:
     """A program that speaks CodinGame's protocol. `async with` runs it for one game, then ends all its processes."""
 
     def __init__(self, command: str, **popen_options: Any) -> None:
-        self.command, self.popen_options = command, popen_options
+        self.command, self.options = command, popen_options
         self.process: Any = None
+        self.guard: Any = None
 
     async def __aenter__(self) -> Engine:
+        piped: dict[str, Any] = {"bufsize": 0, "stdin": subprocess.PIPE, "start_new_session": True}
         try:
-            words = [os.path.expanduser(word) for word in shlex.split(self.command)] or [""]
-            self.process = subprocess.Popen(
-                words, 0, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True, **self.popen_options
-            )
+            self.process = subprocess.Popen(words_of(self.command), stdout=subprocess.PIPE, **piped, **self.options)
         except (OSError, ValueError) as error:
             raise Stop(f"cannot start {self.command!r}: {error}") from None
+        # If this program is killed outright, the guard's input ends, and it kills the engine's processes in our place.
+        self.guard = subprocess.Popen(f"read line; kill -KILL -{self.process.pid} 2>/dev/null", shell=True, **piped)
         self.output = asyncio.StreamReader()
         try:
             self.pipe, _ = await asyncio.get_running_loop().connect_read_pipe(
@@ -112,10 +119,19 @@ class Engine:
         self.pipe.close()
 
     def kill(self) -> None:
-        with contextlib.suppress(ProcessLookupError, PermissionError):
-            os.killpg(self.process.pid, signal.SIGKILL)
-        self.process.wait()
-        self.process.stdin.close()
+        for process in (self.process, self.guard):
+            with contextlib.suppress(ProcessLookupError, PermissionError):
+                os.killpg(process.pid, signal.SIGKILL)
+            process.wait()
+            process.stdin.close()
+
+    async def crash(self) -> Fault:
+        """Its output closes a moment before its status is known."""
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            status = await asyncio.to_thread(self.process.wait, 0.05)
+            how = f"signal {-status} ({signal.strsignal(-status)})" if status < 0 else f"status {status}"
+            return Fault("crash", f"it ended with {how}")
+        return Fault("crash", "it closed its output")
 
     async def think(self, state: Message) -> int:
         cells = {place_of(cell): cell for cell in state["legal"]}
@@ -127,7 +143,7 @@ class Engine:
         except ValueError:
             raise Fault("bad_output", "it printed a line of more than 64 KiB") from None
         if not line:
-            raise Fault("crash", "it ended without answering")
+            raise await self.crash()
         answer = re.match(r"\s*(-?\d{1,9})\s+(-?\d{1,9})", line)
         if not answer:
             raise Fault("bad_output", f"it printed {line.rstrip()[:80]!r}, which is not ROW COLUMN")

@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
 import { connect } from "../support/client.js";
 import { freePort } from "../support/ports.js";
 import { startProgram } from "../support/program.js";
-import { startServer } from "../support/server.js";
+import { defer, scratchFolder, startServer } from "../support/server.js";
 import { until } from "../support/wait.js";
 import { EXAMPLES, FAULTS, isRunning, python, shellEngine } from "./bots.js";
 
@@ -14,6 +14,13 @@ const startArena = (t, ...args) => startProgram(t, [...ARENA, ...args]);
 const readIn = (arena, file) => readFileSync(join(arena.folder, file), "utf8");
 const linkOf = async (arena) => new URL((await arena.printed(/^watch at (\S+)\n/))[1]);
 const loserOf = ({ players, outcome }) => players[outcome.winner === "X" ? "O" : "X"].name;
+
+/** The path, which has a space in it, of a program that runs `commands`. */
+function scriptOf(t, commands) {
+  const path = join(scratchFolder(t), "my engine");
+  writeFileSync(path, `#!/bin/sh\n${commands}\n`, { mode: 0o755 });
+  return path;
+}
 
 async function finish(arena, expectedCode = 0) {
   const { code, stdout, stderr } = await arena.ended;
@@ -52,6 +59,12 @@ test("engines that always play alike are said to repeat their games", async (t) 
   assert.match(stdout, /^2 of 6 games were distinct\. A repeated game/m);
 });
 
+test("no two entrants get the same name", async (t) => {
+  const entrants = ["easy", "easy", `easy 2=${shellEngine(t)}`];
+  const { standings } = await finish(startArena(t, "--games", "1", ...entrants));
+  assert.deepEqual(standings.map(({ name }) => name).sort(), ["easy", "easy 2", "easy 2 2"]);
+});
+
 test("it exports more games than one page holds", async (t) => {
   const engine = `quick=${shellEngine(t)}`;
   const { games } = await finish(startArena(t, "--variant", "classic", "--games", "201", engine, engine));
@@ -83,6 +96,17 @@ test("with many cores it plays several games at once, and nobody is left waiting
   for (const { wins, draws, losses } of standings) assert.equal(wins + draws + losses, 12);
 });
 
+test("it plays no more games at once than a container's quota has cores for", async (t) => {
+  const script = `import os, pathlib, arena_contest as it
+os.sched_getaffinity = lambda _: range(64)
+it.CPU_QUOTA = pathlib.Path("cpu.max")
+for quota in ("max", 450000, 50000):
+    it.CPU_QUOTA.write_text(f"{quota} 100000\\n")
+    print(it.games_at_once())`;
+  const { stdout, stderr } = await startProgram(t, [python, "-c", script], { env: { PYTHONPATH: EXAMPLES } }).ended;
+  assert.equal(stdout, "32\n2\n1\n", stderr);
+});
+
 for (const [kind, turn] of Object.entries(FAULTS)) {
   test(`${kind} forfeits that game alone, and is reported`, async (t) => {
     // It floods its standard error, and goes wrong on its second turn of the first game only.
@@ -97,6 +121,34 @@ for (const [kind, turn] of Object.entries(FAULTS)) {
     assert.match(stdout, / bad .* 1 +\d+ ms$/m);
   });
 }
+
+test("an engine that says nothing of its own is reported with the likely cause", async (t) => {
+  for (const [turn, cause] of [
+    ["exit 3", /by crash: it ended with status 3$/m],
+    ["kill -TERM $$", /by crash: it ended with signal 15 \(Terminated\)$/m],
+    ["sleep 60 & exit 4", /by crash: it ended with status 4$/m],
+    ["exec sleep 60 >&-", /by crash: it closed its output$/m],
+    ["printf '%s' \"$move\"", /by timeout: .* before its first move; does it flush each line\?$/m],
+  ]) {
+    const arena = startArena(t, "--games", "1", "--move-ms", "1000", "easy", `bad=${shellEngine(t, turn)}`);
+    assert.match((await finish(arena)).stderr, cause);
+  }
+});
+
+test("a program's path needs no quotes, and if the program goes, only its own games are forfeited", async (t) => {
+  const goes = scriptOf(t, `exec ${shellEngine(t, 'rm -f "$PROGRAM"; echo $move')}`);
+  const arena = startProgram(t, [...ARENA, "easy", `goes=${goes}`], { env: { PROGRAM: goes } });
+  const { games, stderr } = await finish(arena);
+  assert.deepEqual([games.map((game) => game.fault), loserOf(games[1])], [[undefined, "crash"], "goes"]);
+  assert.match(stderr, /^ {2}stderr: cannot start .*my engine/m);
+});
+
+test("the table is printed even if the file cannot be written in the end", async (t) => {
+  const { code, stdout, stderr } = await startArena(t, "--output", "/dev/full", "easy", "hard").ended;
+  assert.equal(code, 1);
+  assert.match(stdout, /of 2 games were distinct/);
+  assert.match(stderr, /^cannot write \/dev\/full: No space left/m);
+});
 
 test("a game waits for an engine that is still starting", async (t) => {
   // It counts for a while, says whether its turn has come meanwhile, and crashes so that this is reported.
@@ -115,11 +167,15 @@ test("what cannot be played is refused before any game", async (t) => {
     [["easy", "hard", "--games", "501"], /games_per_pair must be/],
     [["easy", "hard", "--move-ms", "5"], /initial_ms must be/],
     [["easy", "hard", "--output", "no/such/folder.json"], /cannot write/],
+    [["easy", "hard", "--output", "."], /cannot write \.: Is a directory/],
+    [["easy", "hard", "--output", join(scriptOf(t, ""), "out.json")], /cannot write .*: Not a directory/],
     [["easy", "hard", "--url", "nowhere"], /nowhere isn't a server's URL/],
     [["easy", "hard", "--url", `http://127.0.0.1:${await freePort()}`], /cannot read .*refused/],
   ]) {
-    const { code, stdout, stderr } = await startArena(t, ...args).ended;
+    const arena = startArena(t, ...args);
+    const { code, stdout, stderr } = await arena.ended;
     assert.ok(code > 0 && stdout === "", stdout + stderr);
+    assert.deepEqual(readdirSync(arena.folder), []);
     assert.match(stderr, cause);
     assert.doesNotMatch(stderr, /Traceback/);
   }
@@ -156,8 +212,8 @@ const HANGS_IN_GAME_2 = `
   fi
   echo $move`;
 
-async function startUntilHung(t) {
-  const arena = startArena(t, "--move-ms", "15000", "easy", `hangs=${shellEngine(t, HANGS_IN_GAME_2)}`);
+async function startUntilHung(t, ...flags) {
+  const arena = startArena(t, ...flags, "--move-ms", "15000", "easy", `hangs=${shellEngine(t, HANGS_IN_GAME_2)}`);
   await until("the engine hangs", () => existsSync(join(arena.folder, "hung")));
   const { pid } = arena.process;
   const children = readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8").trim().split(" ");
@@ -176,10 +232,51 @@ for (const signal of ["SIGINT", "SIGTERM"]) {
   });
 }
 
-test("even SIGKILL takes its server and its engines with it", async (t) => {
+test("the file is written even if the signal has also ended whatever reads the arena's output", async (t) => {
+  const { arena } = await startUntilHung(t);
+  for (const stream of [arena.process.stdout, arena.process.stderr]) stream.destroy();
+  arena.process.kill("SIGHUP");
+  await arena.ended;
+  assert.equal(JSON.parse(readIn(arena, "out.json")).games.length, 1);
+});
+
+test("even SIGKILL takes its server, its engines and their children with it", async (t) => {
   const { arena, children, noted } = await startUntilHung(t);
-  assert.equal(children.length, 3);
+  const [engine, child, inAnotherSession] = noted.slice(-3);
+  defer(t, () => process.kill(Number(inAnotherSession)));
+  assert.ok(children.includes(engine) && isRunning(child));
   arena.process.kill("SIGKILL");
-  await until("they have ended", () => !children.some(isRunning));
-  for (const pid of noted.slice(-2).filter(isRunning)) process.kill(Number(pid));
+  await until("they have ended", () => ![...children, child].some(isRunning));
+});
+
+test("a server that loses the tournament does not cost the table, or the games that were finished", async (t) => {
+  const server = await startServer(t, ["--store", "memory"]);
+  const { arena } = await startUntilHung(t, "--url", server.url);
+  const url = `${server.url}/api/tournaments/${(await linkOf(arena)).searchParams.get("tournament")}/games`;
+  const exported = await until("the game is counted", async () => (await (await fetch(url)).json()).games[0]);
+  await server.restart();
+  const { stdout, stderr, games } = await finish(arena, 1);
+  assert.deepEqual(games, [{ ...exported, ended_at: games[0].ended_at }]);
+  assert.match(games[0].ended_at, /^[\d-]{10}T[\d:]{8}\.\d{3}Z$/);
+  assert.match(stdout, /^1 of 1 games were distinct/m);
+  assert.match(stderr, /^stopped early: room_not_found/m);
+});
+
+test("Ctrl-C gives the table while the server is down", async (t) => {
+  const server = await startServer(t);
+  const { arena } = await startUntilHung(t, "--url", server.url);
+  await server.stop("SIGKILL");
+  arena.process.kill("SIGINT");
+  assert.equal((await finish(arena, 130)).games.length, 1);
+});
+
+test("every game is played over a restart of the server", async (t) => {
+  const server = await startServer(t);
+  const patient = shellEngine(t, "touch asked; until [ -e go ]; do sleep 0.02; done; echo $move");
+  const arena = startArena(t, "--url", server.url, "--games", "4", "--move-ms", "15000", `a=${patient}`, "easy");
+  await until("a game is on", () => existsSync(join(arena.folder, "asked")));
+  await server.restart("SIGKILL");
+  writeFileSync(join(arena.folder, "go"), "");
+  const { games } = await finish(arena);
+  assert.deepEqual([games.length, games.filter((game) => game.fault)], [4, []]);
 });

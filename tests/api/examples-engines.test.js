@@ -47,15 +47,17 @@ test("a command that cannot be started is refused before any room is made", asyn
   }
 });
 
-test("a signal ends bot.py, its engine and the engine's children", async (t) => {
-  const engine = shellEngine(t, "sleep 60 & echo $$ $! > pids; echo ready >&2; wait");
-  const bot = startBot(t, await startServer(t), "bot.py", "computer", "--engine", engine);
-  await until("the engine thinks", () => bot.stderr.includes("ready"));
-  bot.process.kill("SIGTERM");
-  assert.equal((await bot.ended).stderr, "ready\n");
-  const pids = readFileSync(join(bot.folder, "pids"), "utf8").trim().split(" ");
-  await until("both have ended", () => !pids.some(isRunning));
-});
+for (const signal of ["SIGTERM", "SIGKILL"]) {
+  test(`${signal} ends bot.py, its engine and the engine's children`, async (t) => {
+    const engine = shellEngine(t, "sleep 60 & echo $$ $! > pids; echo ready >&2; wait");
+    const bot = startBot(t, await startServer(t), "bot.py", "computer", "--engine", engine);
+    await until("the engine thinks", () => bot.stderr.includes("ready"));
+    bot.process.kill(signal);
+    assert.equal((await bot.ended).stderr, "ready\n");
+    const pids = readFileSync(join(bot.folder, "pids"), "utf8").trim().split(" ");
+    await until("both have ended", () => !pids.some(isRunning));
+  });
+}
 
 test("both bots and an engine play a tournament to its end, over a restart", async (t) => {
   const server = await startServer(t);
