@@ -38,9 +38,10 @@ void play_on(Room room) {
   }
 
   const Cell cell = room.game.legal().empty() ? 0 : room.game.legal().nth(0);
-  for (const Command& command : std::initializer_list<Command>{
-           Play{Move{4}}, Play{Move{cell}}, Play{Resign{}}, Play{Claim{}}, Play{NewGame{}}, Play{Undo{}},
-           Play{Undo{true}}, Play{React{}}, Sit{}, Return{room.host.token}, Counted{}, Release{}}) {
+  for (const Command& command :
+       std::initializer_list<Command>{Play{Move{4}}, Play{Move{cell}}, Play{Resign{}}, Play{Claim{}}, Play{NewGame{}},
+                                      Play{Undo{}}, Play{Undo{true}}, Play{React{}}, Sit{}, Return{room.host.token},
+                                      Counted{}, Release{}, Expel{{room.host.token}}}) {
     const Decision decision = decide(room, {Role::host, context.now}, command, context);
     const auto* accepted = std::get_if<Accepted>(&decision);
     if (accepted != nullptr && accepted->change) check(accepted->change->room, context);

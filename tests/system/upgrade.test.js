@@ -11,6 +11,7 @@ import { startRedis } from "../support/redis.js";
 import { http } from "../support/requests.js";
 import { scratchFolder, startServer } from "../support/server.js";
 import { flagFalls } from "../support/timing.js";
+import { exportedGames } from "../support/tournament.js";
 import { until } from "../support/wait.js";
 
 /** So that the rooms of a fixture have not expired. */
@@ -25,7 +26,10 @@ async function assertServes(t, server, shown) {
     const host = await enter(t, server, { type: "resume", room: state.room, token });
     assertFields(host.state, rest);
     if (clock) assertFields(host.state.clock, clock);
-    for (const mark of ["X", "O"]) assertFields(host.state.players[mark], players[mark]);
+    for (const mark of ["X", "O"]) {
+      if (players[mark]) assertFields(host.state.players[mark], players[mark]);
+      else assert.equal(host.state.players[mark], null);
+    }
     assert.deepEqual((await http(server, `/api/rooms/${state.room}/games`)).json.games, games);
     if (state.status !== "playing") continue;
     await host.request({ type: "resign" });
@@ -33,6 +37,46 @@ async function assertServes(t, server, shown) {
     assert.deepEqual(later.slice(0, -1), games);
     assertFields(later.at(-1), { game: state.game, moves: state.moves });
   }
+}
+
+/** Each line of `shown` has a tournament's tokens, and the table and games that the fixture's server last showed. */
+async function assertServesTournaments(t, server, shown) {
+  const tournaments = jsonLines(shown);
+  assert.deepEqual(
+    tournaments.map(({ table }) => table.status),
+    ["open", "playing", "finished"],
+  );
+  const client = await connect(t, server);
+  for (const { token, tokens, table, games } of tournaments) {
+    const { tournament } = table;
+    assertFields((await http(server, `/api/tournaments/${tournament}`)).json, table);
+    assert.deepEqual(await exportedGames(server, tournament), games);
+    for (const { entrant } of table.entrants) {
+      assert.equal((await client.request({ type: "enter", tournament, token: tokens[entrant - 1] })).you, entrant);
+    }
+    assert.equal((await client.request({ type: "manage", tournament, token, action: "start" })).type, "tournament");
+  }
+  return tournaments[1].table;
+}
+
+/** The fixtures of 1.2 hold rooms and tournaments, and two of the rooms are a tournament's games in play. */
+async function assertServesBoth(t, server, name) {
+  const { tournament, played } = await assertServesTournaments(t, server, `${name}.tournaments.jsonl`);
+  await assertServes(t, server, `${name}.shown.jsonl`);
+  await until("both resignations count", async () => (await exportedGames(server, tournament)).length === played + 2);
+}
+
+function serverOnFile(t, name) {
+  const cwd = scratchFolder(t);
+  copyFileSync(fixture(name), join(cwd, "tictactoe.db"));
+  return startServer(t, KEEPING_ROOMS, { cwd });
+}
+
+async function serverOnSnapshot(t, name) {
+  const folder = scratchFolder(t);
+  copyFileSync(fixture(name), join(folder, "dump.rdb"));
+  const redis = await startRedis(t, { config: ["--dir", folder, "--appendonly", "no"] });
+  return startServer(t, ["--store", redis.url, ...KEEPING_ROOMS]);
 }
 
 /** Stores a body under a room's code, as another node would, filed under a deadline that has passed. */
@@ -49,16 +93,19 @@ async function storeAsDue(redis, room, hex) {
 
 describe("between releases", { concurrency: true }, () => {
   test("an SQLite file of format 3 opens whole, and its games go on", async (t) => {
-    const cwd = scratchFolder(t);
-    copyFileSync(fixture("format-3.db"), join(cwd, "tictactoe.db"));
-    await assertServes(t, await startServer(t, KEEPING_ROOMS, { cwd }), "format-3.shown.jsonl");
+    await assertServes(t, await serverOnFile(t, "format-3.db"), "format-3.shown.jsonl");
+  });
+
+  test("an SQLite file of format 4 opens whole, and its games and tournaments go on", async (t) => {
+    await assertServesBoth(t, await serverOnFile(t, "format-4.db"), "format-4");
   });
 
   test("a Redis that release 1.1 filled opens whole, and its games go on", async (t) => {
-    const folder = scratchFolder(t);
-    copyFileSync(fixture("redis-1.1.rdb"), join(folder, "dump.rdb"));
-    const redis = await startRedis(t, { config: ["--dir", folder, "--appendonly", "no"] });
-    await assertServes(t, await startServer(t, ["--store", redis.url, ...KEEPING_ROOMS]), "redis-1.1.shown.jsonl");
+    await assertServes(t, await serverOnSnapshot(t, "redis-1.1.rdb"), "redis-1.1.shown.jsonl");
+  });
+
+  test("a Redis that release 1.2 filled opens whole, and its games and tournaments go on", async (t) => {
+    await assertServesBoth(t, await serverOnSnapshot(t, "redis-1.2.rdb"), "redis-1.2");
   });
 
   test("a live timed room that a later release rewrites is unavailable, and is left alone", async (t) => {

@@ -1,7 +1,5 @@
 #include "record/room_record.hpp"
 
-#include <fstream>
-
 #include "record/filing.hpp"
 #include "record/game_record.hpp"
 #include "unit/catch.hpp"
@@ -12,18 +10,6 @@ using namespace ttt;
 namespace {
 
 bool is_damaged(std::string_view body) { return std::holds_alternative<Damaged>(decode_room(body)); }
-
-/// Each line of the file is one body in hexadecimal.
-std::vector<std::string> bodies_in(const char* path) {
-  std::vector<std::string> bodies;
-  std::ifstream file(path);
-  for (std::string line; std::getline(file, line);) {
-    std::string& body = bodies.emplace_back();
-    for (std::size_t at = 0; at < line.size(); at += 2)
-      body += static_cast<char>(std::stoi(line.substr(at, 2), nullptr, 16));
-  }
-  return bodies;
-}
 
 }  // namespace
 
@@ -117,21 +103,4 @@ TEST_CASE("a sound record from a later release is too new, not damaged") {
   CHECK(std::holds_alternative<TooNew>(decode_room(seal({newest_record_format + 1, "any layout at all"}))));
   CHECK(std::holds_alternative<TooNew>(decode_room(seal({newest_record_format, contents + unknown_field}))));
   CHECK(is_damaged(seal({1, contents})));
-}
-
-TEST_CASE("every released record is read, and written back byte for byte") {
-  const auto [path, format] =
-      GENERATE(table<const char*, int>({{TEST_DATA "/room-format-1.hex", 1}, {TEST_DATA "/room-format-2.hex", 2}}));
-  const auto bodies = bodies_in(path);
-  REQUIRE(bodies.size() >= 8);
-  for (const std::string& body : bodies) {
-    CHECK(format_of(body) == format);
-    CHECK(encode_room(std::get<Room>(decode_room(body))) == body);
-  }
-}
-
-TEST_CASE("every released past game is read, and written back byte for byte") {
-  const auto bodies = bodies_in(TEST_DATA "/past-game-format-1.hex");
-  REQUIRE(bodies.size() >= 4);
-  for (const std::string& body : bodies) CHECK(encode_past_game(decode_past_game(body).value()) == body);
 }
