@@ -1,6 +1,7 @@
 #include "base/downtime.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 namespace ttt {
@@ -42,8 +43,8 @@ Instant Downtime::end_of(Millis lifetime, Instant start, Instant up_since) const
 Instant Downtime::start_of(Millis lifetime, Instant now, Instant up_since) const {
   Instant start = now - lifetime;
   if (up_since != noted_up_since) return start >= up_since ? start : Instant();
-  for (auto outage = outages.rbegin(); outage != outages.rend(); ++outage) {
-    if (outage->until > start) start -= outage->until - outage->from;
+  for (const auto& [from, until] : outages | std::views::reverse) {
+    if (until > start) start -= until - from;
   }
   return start;
 }

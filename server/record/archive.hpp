@@ -4,6 +4,7 @@
 #include <concepts>
 #include <limits>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -43,7 +44,7 @@ class Writer {
 
   /// Notes how many items there are, so that the layout can go on to each.
   template <class Item>
-  const std::vector<Item>& list(const std::vector<Item>& items, std::size_t /*most*/) {
+  std::span<const Item> list(const std::vector<Item>& items, std::size_t /*most*/) {
     put(items.size());
     return items;
   }

@@ -84,8 +84,8 @@ CommitResult Tables::apply(const Commit& commit) {
 }
 
 CommitResult Tables::write_records(const Commit& commit) {
-  const bool is_plain = commit.writes.size() == 1 && !(commit.needs_space_for_game && held_.games >= limits_.games);
-  if (is_plain && replace_body(commit.writes.front())) return CommitResult::committed;
+  const bool lacks_space = commit.needs_space_for_game && held_.games >= limits_.games;
+  if (commit.writes.size() == 1 && !lacks_space && replace_body(commit.writes.front())) return CommitResult::committed;
   const CommitResult result = admit(commit, [this](const std::string& key) { return stored(key); }, held_, limits_);
   if (result != CommitResult::committed) return result;
   for (const Write& write : commit.writes) put(write);

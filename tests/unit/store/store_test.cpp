@@ -136,6 +136,7 @@ TEMPLATE_TEST_CASE("a history keeps only its latest entries", "", Memory, Sqlite
 TEMPLATE_TEST_CASE("a long history is read a page at a time", "", Memory, Sqlite, Redis) {
   TestType db;
   std::vector<HistoryEntry> entries;
+  entries.reserve(450);
   for (int number = 0; number < 450; ++number) entries.push_back({"a", std::to_string(number), 1'000});
   db.commit({room_write("a", 1, "tournament", Lane::played_tournament)}, entries);
   CHECK(db.history("a").size() == history_page);
