@@ -94,11 +94,16 @@ Pair World::start_game(const std::string& fields) {
   return {host, enter("join", host)};
 }
 
-void World::restart(Millis downtime) {
+void World::kill_node() {
+  if (!node) return;
   for (Visitor& visitor : visitors) {
     if (visitor.link.leads_to(*node)) visitor.link.sever();
   }
   node.reset();
+}
+
+void World::restart(Millis downtime) {
+  kill_node();
   loop.run_for(downtime);
   node = std::make_unique<Node>(backend, policy, true);
 }

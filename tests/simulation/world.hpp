@@ -57,7 +57,8 @@ struct World {
   /// `fields` are further members for `create`.
   Pair start_game(const std::string& fields = "{}");
 
-  /// Kills the node, and starts another after `downtime`.
+  void kill_node();
+  /// Kills the node if it is alive, and starts another after `downtime`.
   void restart(Millis downtime = 1s);
   Node& add_node();
 

@@ -230,8 +230,7 @@ TEST_CASE_METHOD(StartedCup, "a result counts once and within a second, whenever
   loop.run_for(Millis(GENERATE(0, 130, 260, 390)));
   game.o.link.write(R"({"type":"resign"})");
   loop.run_for(Millis(GENERATE(range(1, 9))));
-  for (Visitor& visitor : visitors) visitor.link.sever();
-  node.reset();
+  kill_node();
   loop.run_for(600ms);
   CHECK(backend.table.history(code).size() == 1);
   restart();
