@@ -25,7 +25,7 @@ std::string encode_past_game(const PastGame& past) {
   ensure(past.game.outcome().has_value(), "only a finished game goes into a history");
   std::string contents;
   archive::Writer writer(contents);
-  const std::uint8_t format = past.sides[0].entrant == 0 ? 1 : 2;
+  const std::uint8_t format = past.sides[0].entrant == 0 && past.sides[1].entrant == 0 ? 1 : 2;
   lay_out_past_game(writer, past, format);
   return seal({format, contents});
 }

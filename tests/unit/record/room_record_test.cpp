@@ -24,6 +24,12 @@ TEST_CASE("every room comes back from its record unchanged") {
   }
 }
 
+TEST_CASE("a past game keeps the entrant of either side") {
+  PastGame past{.game = Game().forfeited(Mark::x, Reason::resignation)};
+  past.sides.at(GENERATE(0U, 1U)).entrant = 4;
+  CHECK(decode_past_game(encode_past_game(past)) == past);
+}
+
 TEST_CASE("any flipped bit or lost tail is noticed") {
   auto table = Table::with_two_players({.time_control = TimeControl{5s}});
   table.play({0, 1, 2});
